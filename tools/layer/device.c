@@ -1,0 +1,186 @@
+/* Which device we compile for, and what it tells the application about itself. Applications pick
+ * their kernels by these answers, so the device promises only what our compiler accepts. */
+#include "tools/layer/layer.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { INTEL_VENDOR_ID = 0x8086, MAX_PCI_IDS = 8, VERSION_SIZE = 256 };
+
+static const struct {
+    const char *name;
+    cl_uint pci_ids[MAX_PCI_IDS];
+} products[] = {
+    {"tgllp", {0x9a40, 0x9a49, 0x9a59, 0x9a60, 0x9a68, 0x9a70, 0x9a78, 0xff20}},
+};
+
+/* Extensions that ask nothing of the compiler. */
+static const char host_extensions[] =
+    "cl_khr_create_command_queue cl_khr_device_uuid cl_khr_extended_versioning cl_khr_icd "
+    "cl_khr_pci_bus_info cl_khr_priority_hints cl_khr_suggested_local_work_size "
+    "cl_khr_throttle_hints cl_intel_command_queue_families cl_intel_create_buffer_with_properties "
+    "cl_intel_device_attribute_query cl_intel_driver_diagnostics cl_intel_mem_force_host_memory "
+    "cl_intel_unified_shared_memory";
+
+static const char language_features[] = "__opencl_c_int64";
+
+#define MINIMAL_ATOMICS (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)
+
+/* What OpenCL 3.0 has a device answer when it lacks an optional feature. */
+static const struct {
+    cl_device_info name;
+    size_t size;
+    uint64_t value;
+} lacks[] = {
+    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 0},
+    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_device_fp_config), 0},
+    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
+    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
+    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), 0},
+    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t), 0},
+    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t), 0},
+    {CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, sizeof(cl_bitfield), MINIMAL_ATOMICS},
+    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, sizeof(cl_bitfield),
+     MINIMAL_ATOMICS | CL_DEVICE_ATOMIC_ORDER_ACQ_REL},
+    {CL_DEVICE_LINKER_AVAILABLE, sizeof(cl_bool), CL_FALSE},
+    {CL_DEVICE_IL_VERSION, sizeof "", 0},
+    {CL_DEVICE_ILS_WITH_VERSION, 0, 0},
+    {CL_DEVICE_BUILT_IN_KERNELS, sizeof "", 0},
+    {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0, 0},
+};
+
+static cl_uint device_number(cl_device_id device, cl_device_info name)
+{
+    cl_uint number = 0;
+    runtime->clGetDeviceInfo(device, name, sizeof number, &number, NULL);
+    return number;
+}
+
+const Device *target_of(cl_device_id device)
+{
+    if (device_number(device, CL_DEVICE_VENDOR_ID) != INTEL_VENDOR_ID)
+        return NULL;
+    cl_uint pci_id = device_number(device, CL_DEVICE_ID_INTEL);
+    for (size_t i = 0; pci_id && i < COUNT_OF(products); i++)
+        for (size_t j = 0; j < MAX_PCI_IDS; j++)
+            if (products[i].pci_ids[j] == pci_id)
+                return device_find(products[i].name);
+    return NULL;
+}
+
+static bool has_word(const char *list, const char *word)
+{
+    size_t length = strlen(word);
+    for (const char *at = list; (at = strstr(at, word)); at += length)
+        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
+            return true;
+    return false;
+}
+
+static bool is_offered(const Device *target, const char *name)
+{
+    return has_word(target->extensions, name) || has_word(host_extensions, name) ||
+           has_word(language_features, name);
+}
+
+/* Each filter drops from `list` what we do not offer, and returns the new size. */
+typedef size_t Filter(const Device *target, void *list, size_t size);
+
+static size_t filter_words(const Device *target, void *list, size_t size)
+{
+    (void)size;
+    char *text = list, *end = text, *rest;
+    for (char *word = strtok_r(text, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
+        if (!is_offered(target, word))
+            continue;
+        size_t length = strlen(word);
+        memmove(end, word, length);
+        end += length;
+        *end++ = ' ';
+    }
+    end -= end > text;
+    *end = '\0';
+    return end - text + 1;
+}
+
+static size_t filter_versions(const Device *target, void *list, size_t size)
+{
+    cl_name_version *entries = list;
+    size_t kept = 0;
+    for (size_t i = 0; i < size / sizeof *entries; i++)
+        if (is_offered(target, entries[i].name))
+            entries[kept++] = entries[i];
+    return kept * sizeof *entries;
+}
+
+static cl_int reply_filtered(Reply reply, cl_device_id device, cl_device_info name, Filter *filter)
+{
+    size_t size = 0;
+    runtime->clGetDeviceInfo(device, name, 0, NULL, &size);
+    void *list = calloc(size + 1, 1);
+    if (!list)
+        return CL_OUT_OF_HOST_MEMORY;
+    cl_int status = runtime->clGetDeviceInfo(device, name, size, list, NULL);
+    if (!status)
+        status = reply_bytes(reply, list, filter(target_of(device), list, size));
+    free(list);
+    return status;
+}
+
+/* Applications key their caches of binaries by this, so ours and IGC's stay apart. */
+static cl_int reply_driver_version(Reply reply, cl_device_id device)
+{
+    char theirs[VERSION_SIZE] = "", ours[2 * VERSION_SIZE];
+    cl_int status =
+        runtime->clGetDeviceInfo(device, CL_DRIVER_VERSION, sizeof theirs, theirs, NULL);
+    snprintf(ours, sizeof ours, "%s+genpipe", theirs);
+    return status ? status : reply_text(reply, ours);
+}
+
+static cl_int CL_API_CALL get_device_info(cl_device_id device, cl_device_info name, size_t room,
+                                          void *value, size_t *size)
+{
+    if (!target_of(device))
+        return runtime->clGetDeviceInfo(device, name, room, value, size);
+    Reply reply = {room, value, size};
+    for (size_t i = 0; i < COUNT_OF(lacks); i++)
+        if (lacks[i].name == name)
+            return reply_bytes(reply, &lacks[i].value, lacks[i].size); /* little-endian */
+    switch (name) {
+    case CL_DEVICE_EXTENSIONS: return reply_filtered(reply, device, name, filter_words);
+    case CL_DEVICE_EXTENSIONS_WITH_VERSION:
+    case CL_DEVICE_OPENCL_C_FEATURES: return reply_filtered(reply, device, name, filter_versions);
+    case CL_DRIVER_VERSION: return reply_driver_version(reply, device);
+    default: return runtime->clGetDeviceInfo(device, name, room, value, size);
+    }
+}
+
+/* Intel's platform lists the extensions of its first device. */
+static cl_int CL_API_CALL get_platform_info(cl_platform_id platform, cl_platform_info name,
+                                            size_t room, void *value, size_t *size)
+{
+    cl_device_info same = name == CL_PLATFORM_EXTENSIONS ? CL_DEVICE_EXTENSIONS
+                          : name == CL_PLATFORM_EXTENSIONS_WITH_VERSION
+                              ? CL_DEVICE_EXTENSIONS_WITH_VERSION
+                              : 0;
+    cl_device_id device;
+    if (same && !runtime->clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &device, NULL) &&
+        target_of(device))
+        return get_device_info(device, same, room, value, size);
+    return runtime->clGetPlatformInfo(platform, name, room, value, size);
+}
+
+void install_devices(cl_icd_dispatch *table)
+{
+    table->clGetDeviceInfo = get_device_info;
+    table->clGetPlatformInfo = get_platform_info;
+}
