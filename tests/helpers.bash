@@ -5,6 +5,9 @@ BUILD=${BUILD:-build}
 [[ $BUILD == /* ]] || BUILD=$ROOT/$BUILD
 export BUILD PATH=$BUILD/bin:$PATH
 
+# shellcheck source=tests/binaries.bash
+source "$ROOT/tests/binaries.bash"
+
 # on_gpu COMMAND...: on the simulator, or with GPU=real on the hardware. The simulator writes its
 # counts to the file that STATS names, if any.
 on_gpu() {

@@ -383,21 +383,21 @@ static Argument *last_with_value(Launch *launch, const char *word)
 
 static void parse_word(Launch *launch, char *word)
 {
-    char *rest;
-    if ((rest = after(word, "global=")))
-        launch->dimensions = parse_sizes(rest, launch->global);
-    else if ((rest = after(word, "local=")))
-        parse_sizes(rest, launch->local);
-    else if ((rest = after(word, "offset=")))
-        parse_sizes(rest, launch->offset);
-    else if ((rest = after(word, "changes=")))
-        launch->changes = rest;
+    char *setting = word + strcspn(word, "=") + 1;
+    if (after(word, "global="))
+        launch->dimensions = parse_sizes(setting, launch->global);
+    else if (after(word, "local="))
+        parse_sizes(setting, launch->local);
+    else if (after(word, "offset="))
+        parse_sizes(setting, launch->offset);
+    else if (after(word, "changes="))
+        launch->changes = setting;
     else if (after(word, "ulp=") || after(word, "rel=") || after(word, "abs="))
         PUSH(launch->tolerances, word);
-    else if ((rest = after(word, "@")))
-        set_field(last_with_value(launch, word)->value, rest);
-    else if ((rest = after(word, "==")))
-        last_with_value(launch, word)->expected = rest;
+    else if (after(word, "@"))
+        set_field(last_with_value(launch, word)->value, after(word, "@"));
+    else if (after(word, "=="))
+        last_with_value(launch, word)->expected = after(word, "==");
     else
         PUSH(launch->arguments, parse_argument(word, launch->arguments.count));
 }
@@ -594,7 +594,9 @@ static void run_launch(Launch *launch)
 
     Words changed = {0};
     FOR_EACH (argument, launch->arguments) {
-        if (argument->value && argument->value->is_buffer && download(argument->value)) {
+        if (!argument->value)
+            continue;
+        if (argument->value->is_buffer && download(argument->value)) {
             print_value(argument->value);
             PUSH(changed, (char *)argument->value->name);
         }
@@ -618,8 +620,15 @@ static char *strip_comment(char *line)
     return line + strspn(line, " \t");
 }
 
+static char *beside(const char *path, const char *name)
+{
+    const char *slash = strrchr(path, '/');
+    return format_text("%.*s%s", slash ? (int)(slash + 1 - path) : 0, path,
+                       name + strspn(name, " \t"));
+}
+
 /* Keeps the lines that have a keyword, with their continuations. */
-static void read_script(Script *script, const char *path, bool options_only)
+static void read_script(Script *script, const char *path, bool skip_launches)
 {
     Bytes file = read_file(path);
     PUSH(file, '\0');
@@ -631,8 +640,10 @@ static void read_script(Script *script, const char *path, bool options_only)
                                strip_comment(lines.items[++i]));
         if (after(line, "options:"))
             script->options = format_text("%s %s", after(line, "options:"), script->options);
+        else if (after(line, "include:"))
+            read_script(script, beside(path, after(line, "include:")), skip_launches);
         else if (after(line, "define:") || after(line, "data:") ||
-                 (after(line, "launch:") && !options_only))
+                 (after(line, "launch:") && !skip_launches))
             PUSH(script->lines, line);
     }
 }

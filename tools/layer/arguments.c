@@ -154,7 +154,8 @@ static cl_int answer_from_program(cl_program program, const Question *question)
         return status;
     unsigned char *binaries[count];
     memset(binaries, 0, sizeof binaries);
-    if (!(binaries[0] = malloc(sizes[0] + 1)))
+    binaries[0] = malloc(sizes[0] + 1);
+    if (!binaries[0])
         return CL_OUT_OF_HOST_MEMORY;
     status =
         runtime->clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binaries, binaries, NULL);

@@ -98,7 +98,10 @@ static cl_int load(const Program *program, const Build *draft, cl_program *execu
     if (!status)
         *executable = runtime->clCreateProgramWithBinary(context, count, devices, sizes, binaries,
                                                          NULL, &status);
-    if (!status && (status = runtime->clBuildProgram(*executable, 0, NULL, "", NULL, NULL))) {
+    if (status)
+        return status;
+    status = runtime->clBuildProgram(*executable, 0, NULL, "", NULL, NULL);
+    if (status) {
         runtime->clReleaseProgram(*executable);
         *executable = NULL;
     }

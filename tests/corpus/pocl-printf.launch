@@ -1,0 +1,1 @@
+launch: test_printf changes=none
