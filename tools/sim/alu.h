@@ -1,0 +1,41 @@
+/* Arithmetic, logic and math instructions. */
+#pragma once
+
+#include "tools/sim/operand.h"
+
+/* Runs the pair's instruction in one of its threads. */
+void alu_execute(Thread *thread);
+
+/* An instruction's work in one thread. */
+typedef struct {
+    const Instruction *instruction;
+    uint32_t control; /* cr0.0 */
+    Lanes sources[3];
+    Lanes accumulator; /* what mac and mach add to; then what mach, addc and subb leave in it */
+    Lanes result;
+} Operation;
+
+/* `lane` is each lane of `operation`, enabled or not. */
+#define EACH_LANE(statement)                                                                       \
+    for (unsigned lane = 0, lanes = operation->instruction->lanes; lane < lanes; lane++) {         \
+        statement;                                                                                 \
+    }
+
+/* Each computes the result from sources to which the modifiers have been applied. */
+void compute_integers(Operation *operation);
+void compute_floats(Operation *operation);
+
+/* Convert between the bits of a float type and doubles, as cr0 says. */
+void unpack_floats(const Operation *operation, const Operand *operand, Lanes *values);
+void pack_floats(const Operation *operation, const Operand *operand, Lanes *values);
+
+/* Makes the host round as cr0 says; 0 restores the default. */
+void set_rounding(uint32_t control);
+
+enum {
+    CONTROL_ALTERNATIVE = 1 << 0,
+    CONTROL_ROUNDING = 3 << 4,
+    CONTROL_DOUBLE_DENORMALS = 1 << 6,
+    CONTROL_SINGLE_DENORMALS = 1 << 7,
+    CONTROL_HALF_DENORMALS = 1 << 10,
+};

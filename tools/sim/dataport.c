@@ -1,0 +1,361 @@
+/* Descriptor layouts are those of IGA's MessageDecoderHDC.cpp and Mesa's brw_eu.h. */
+#include "tools/sim/dataport.h"
+
+#include "tools/sim/atomic.h"
+
+enum { OWORD_BYTES = 16 };
+
+/* What a message type fixes; the descriptor holds the rest. */
+enum { WRITES = 1, A64 = 2, UNALIGNED = 4, FLOATS = 8, WORDS = 16 };
+
+/* A message with one address for each lane. The payload holds the header, if any, the addresses,
+ * and then the data: the first element of all lanes, then the second, and so on. */
+typedef struct {
+    Space space;
+    unsigned lanes;
+    unsigned address_bytes, address_scale;
+    uint32_t global_offset; /* added to each address before it is scaled */
+    uint32_t elements;      /* a mask of those that are accessed, counting from the address */
+    unsigned memory_bytes;  /* of an element */
+    unsigned alignment;
+} Scatter;
+
+static Pair *pair_of(const Message *message)
+{
+    return message->thread->pair;
+}
+
+static Scatter scatter_of(Message *message, unsigned traits, unsigned lanes, unsigned memory_bytes)
+{
+    if (pair_of(message)->instruction->lanes > lanes)
+        fault(pair_of(message), "message rule: the execution size exceeds the message's %u lanes",
+              lanes);
+    if (traits & A64 && has_header(message))
+        fault(pair_of(message), "message rule: this message takes no header");
+    return (Scatter){
+        .space = traits & A64 ? space_for_addresses(message) : space_for_offsets(message),
+        .lanes = lanes,
+        .address_bytes = traits & A64 ? 8 : 4,
+        .address_scale = 1,
+        .elements = 1,
+        .memory_bytes = memory_bytes,
+        .alignment = memory_bytes,
+    };
+}
+
+/* An element of less than a dword still takes a dword of the registers. */
+static unsigned slot_bytes(const Scatter *scatter)
+{
+    return MAX(scatter->memory_bytes, 4);
+}
+
+static unsigned element_registers(const Scatter *scatter)
+{
+    return scatter->lanes * slot_bytes(scatter) / REGISTER_BYTES;
+}
+
+static unsigned data_start(const Scatter *scatter)
+{
+    return has_header(scatter->space.message) * REGISTER_BYTES +
+           scatter->lanes * scatter->address_bytes;
+}
+
+static void expect_elements(const Scatter *scatter, unsigned sent, unsigned returned)
+{
+    expect_lengths(scatter->space.message,
+                   data_start(scatter) / REGISTER_BYTES + sent * element_registers(scatter),
+                   returned * element_registers(scatter));
+}
+
+static uint64_t lane_address(const Scatter *scatter, unsigned lane)
+{
+    const Message *message = scatter->space.message;
+    const uint8_t *addresses = message->payload + has_header(message) * REGISTER_BYTES;
+    if (scatter->address_bytes == 8)
+        return load_bytes(addresses + 8 * lane, 8);
+    return (uint32_t)((load_dword(addresses + 4 * lane) + scatter->global_offset) *
+                      scatter->address_scale);
+}
+
+/* The rest of a slot is undefined. */
+static void spoil_slot(const Scatter *scatter, uint8_t *slot)
+{
+    if (scatter->memory_bytes < 4)
+        fill_with_garbage(pair_of(scatter->space.message)->launch, slot + scatter->memory_bytes,
+                          4 - scatter->memory_bytes);
+}
+
+static void transfer(const Scatter *scatter, unsigned traits)
+{
+    Message *message = scatter->space.message;
+    unsigned count = __builtin_popcount(scatter->elements), size = scatter->memory_bytes;
+    expect_elements(scatter, traits & WRITES ? count : 0, traits & WRITES ? 0 : count);
+    uint8_t *data = traits & WRITES ? message->payload + data_start(scatter) : message->response;
+    FOR_BITS (lane, message->enabled) {
+        uint64_t first = lane_address(scatter, lane);
+        uint8_t *slot = data + lane * slot_bytes(scatter);
+        for (unsigned element = 0; scatter->elements >> element; element++) {
+            if (!(scatter->elements >> element & 1))
+                continue;
+            uint64_t address = first + element * size;
+            if (traits & WRITES) {
+                space_write(&scatter->space, address, scatter->alignment, slot, size);
+            } else {
+                space_read(&scatter->space, address, scatter->alignment, slot, size);
+                spoil_slot(scatter, slot);
+            }
+            slot += scatter->lanes * slot_bytes(scatter);
+        }
+    }
+}
+
+static void apply_header_mask(Message *message)
+{
+    if (has_header(message))
+        message->enabled &= header_dword(message, 7);
+}
+
+static void untyped(Message *message, unsigned traits)
+{
+    unsigned mode = descriptor_field(message, 13, 12);
+    uint32_t elements = descriptor_field(message, 11, 8) ^ 15;
+    if ((mode != 1 && mode != 2) || !elements)
+        unknown_message(message);
+    if (traits & WRITES && elements & (elements + 1))
+        fault(pair_of(message), "message rule: an untyped write takes x, xy, xyz or xyzw");
+    Scatter scatter = scatter_of(message, traits, mode == 1 ? 16 : 8, 4);
+    scatter.elements = elements;
+    apply_header_mask(message);
+    transfer(&scatter, traits);
+}
+
+static Scatter offset_scatter(Message *message, unsigned memory_bytes)
+{
+    Scatter scatter = scatter_of(message, 0, 8 << descriptor_field(message, 8, 8), memory_bytes);
+    scatter.global_offset = has_header(message) ? header_dword(message, 2) : 0;
+    return scatter;
+}
+
+static void byte_scattered(Message *message, unsigned traits)
+{
+    unsigned size = 1 << descriptor_field(message, 11, 10);
+    if (size > 4)
+        unknown_message(message);
+    Scatter scatter = offset_scatter(message, size);
+    scatter.alignment = 1;
+    transfer(&scatter, traits);
+}
+
+static void dword_scattered(Message *message, unsigned traits)
+{
+    if (descriptor_field(message, 11, 9) != 1)
+        unknown_message(message);
+    Scatter scatter = offset_scatter(message, 4);
+    scatter.address_scale = 4;
+    transfer(&scatter, traits);
+}
+
+static void a64_scattered(Message *message, unsigned traits)
+{
+    enum { BYTES, DWORDS, QWORDS };
+    unsigned kind = descriptor_field(message, 9, 8), count = 1 << descriptor_field(message, 11, 10);
+    if (kind > QWORDS || (kind == BYTES && count > 4))
+        unknown_message(message);
+    Scatter scatter = scatter_of(message, traits, 8 << descriptor_field(message, 12, 12),
+                                 kind == BYTES ? count : 4 * kind);
+    if (kind == BYTES)
+        scatter.alignment = 1;
+    else
+        scatter.elements = low_bits(count);
+    transfer(&scatter, traits);
+}
+
+static void update_lane(const Scatter *scatter, Atomic atomic, unsigned lane)
+{
+    Message *message = scatter->space.message;
+    unsigned slot = lane * slot_bytes(scatter);
+    uint64_t operands[2] = {0}, memory = 0, address = lane_address(scatter, lane);
+    const uint8_t *data = message->payload + data_start(scatter) + slot;
+    for (int i = 0; i < atomic_operand_count(atomic); i++)
+        operands[i] = load_bytes(data + i * scatter->lanes * slot_bytes(scatter), atomic.size);
+    space_read(&scatter->space, address, atomic.size, &memory, atomic.size);
+    uint64_t returned = atomic_apply(atomic, &memory, operands);
+    space_write(&scatter->space, address, atomic.size, &memory, atomic.size);
+    if (message->response_registers) {
+        memcpy(message->response + slot, &returned, atomic.size);
+        spoil_slot(scatter, message->response + slot);
+    }
+}
+
+static void atomic_update(Message *message, unsigned traits)
+{
+    /* Bit 12 asks for 8 lanes; with 64-bit addresses there are always 8, and it asks for qwords. */
+    bool bit_12 = descriptor_field(message, 12, 12);
+    Atomic atomic = {descriptor_field(message, 11, 8), traits & WORDS ? 2 : 4, traits & FLOATS};
+    if (traits == A64 && bit_12)
+        atomic.size = 8;
+    if (atomic_operand_count(atomic) < 0)
+        unknown_message(message);
+    Scatter scatter = scatter_of(message, traits, traits & A64 || bit_12 ? 8 : 16, atomic.size);
+    expect_elements(&scatter, atomic_operand_count(atomic), descriptor_field(message, 13, 13));
+    apply_header_mask(message);
+    FOR_BITS (lane, message->enabled)
+        update_lane(&scatter, atomic, lane);
+}
+
+/* A message with one address in its header, for a run of dwords. */
+typedef struct {
+    Space space;
+    uint64_t address;
+    unsigned alignment;
+    unsigned first_byte, size; /* within the data registers */
+    bool obeys_channels;       /* each dword belongs to a channel; they repeat in turn */
+} Block;
+
+static void transfer_block(const Block *block, unsigned traits)
+{
+    Message *message = block->space.message;
+    if (!has_header(message))
+        fault(pair_of(message), "message rule: a block message needs a header");
+    unsigned registers = round_up(block->size, REGISTER_BYTES) / REGISTER_BYTES;
+    expect_lengths(message, 1 + (traits & WRITES ? registers : 0), traits & WRITES ? 0 : registers);
+    unsigned lanes = pair_of(message)->instruction->lanes;
+    for (unsigned done = 0; done < block->size; done += 4) {
+        unsigned at = block->first_byte + done, alignment = done ? 4 : block->alignment;
+        if (block->obeys_channels && !(message->enabled >> at / 4 % lanes & 1))
+            continue;
+        if (traits & WRITES)
+            space_write(&block->space, block->address + done, alignment,
+                        message->payload + REGISTER_BYTES + at, 4);
+        else
+            space_read(&block->space, block->address + done, alignment, message->response + at, 4);
+    }
+}
+
+static void set_oword_count(Block *block)
+{
+    enum { LOW_OWORD, HIGH_OWORD, EIGHT_OWORDS = 4 };
+    unsigned code = descriptor_field(block->space.message, 10, 8);
+    if (code > EIGHT_OWORDS)
+        unknown_message(block->space.message);
+    block->first_byte = code == HIGH_OWORD ? OWORD_BYTES : 0;
+    block->size = code == LOW_OWORD ? OWORD_BYTES : OWORD_BYTES << (code - 1);
+}
+
+static void oword_block(Message *message, unsigned traits)
+{
+    Block block = {
+        .space = space_for_offsets(message),
+        .address = (uint32_t)(header_dword(message, 2) * (traits & UNALIGNED ? 1 : OWORD_BYTES)),
+        .alignment = 4,
+        .obeys_channels = traits & WRITES,
+    };
+    set_oword_count(&block);
+    transfer_block(&block, traits);
+}
+
+static void a64_block(Message *message, unsigned traits)
+{
+    enum { ALIGNED_OWORDS, UNALIGNED_OWORDS, HWORDS = 3 };
+    unsigned kind = descriptor_field(message, 12, 11), code = descriptor_field(message, 10, 8);
+    Block block = {
+        .space = space_for_addresses(message),
+        .address = load_bytes(message->payload, 8),
+        .alignment = kind == ALIGNED_OWORDS || traits & WRITES ? OWORD_BYTES : 4,
+    };
+    if (kind <= UNALIGNED_OWORDS)
+        set_oword_count(&block);
+    else if (kind == HWORDS && code >= 1 && code <= 4)
+        block.size = REGISTER_BYTES << (code - 1);
+    else
+        unknown_message(message);
+    transfer_block(&block, traits);
+}
+
+static void scratch_block(Message *message)
+{
+    Block block = {
+        .space = space_for_scratch(message),
+        .address = descriptor_field(message, 11, 0) * REGISTER_BYTES,
+        .alignment = REGISTER_BYTES,
+        .size = REGISTER_BYTES << descriptor_field(message, 13, 12),
+        .obeys_channels = true,
+    };
+    transfer_block(&block, descriptor_field(message, 17, 17) ? WRITES : 0);
+}
+
+/* Memory is always coherent here, so a fence has only to answer. */
+static void fence(Message *message, unsigned traits)
+{
+    (void)traits;
+    expect_lengths(message, 1, descriptor_field(message, 13, 13));
+    message->is_local = descriptor_field(message, 7, 0) == SURFACE_LOCAL;
+    fill_with_garbage(pair_of(message)->launch, message->response,
+                      message->response_registers * REGISTER_BYTES);
+}
+
+static void typed(Message *message, unsigned traits)
+{
+    (void)traits;
+    fault(pair_of(message), "unknown message: images are not simulated");
+}
+
+typedef struct {
+    void (*deliver)(Message *message, unsigned traits);
+    unsigned traits;
+} MessageType;
+
+/* By port, and by bits 18:14 of the descriptor. */
+static const MessageType types[][32] = {
+    [PORT_CONSTANT] =
+        {
+            [0x00] = {oword_block, 0},
+            [0x01] = {oword_block, UNALIGNED},
+            [0x03] = {dword_scattered, 0},
+        },
+    [PORT_DATA0] =
+        {
+            [0x00] = {oword_block, 0},
+            [0x01] = {oword_block, UNALIGNED},
+            [0x03] = {dword_scattered, 0},
+            [0x04] = {byte_scattered, 0},
+            [0x07] = {fence, 0},
+            [0x08] = {oword_block, WRITES},
+            [0x0b] = {dword_scattered, WRITES},
+            [0x0c] = {byte_scattered, WRITES},
+        },
+    [PORT_DATA1] =
+        {
+            [0x01] = {untyped, 0},
+            [0x02] = {atomic_update, 0},
+            [0x03] = {atomic_update, WORDS},
+            [0x04] = {typed, 0},
+            [0x05] = {typed, 0},
+            [0x06] = {typed, 0},
+            [0x09] = {untyped, WRITES},
+            [0x0a] = {typed, WRITES},
+            [0x0d] = {typed, WRITES},
+            [0x10] = {a64_scattered, A64},
+            [0x11] = {untyped, A64},
+            [0x12] = {atomic_update, A64},
+            [0x13] = {atomic_update, A64 | WORDS},
+            [0x14] = {a64_block, A64},
+            [0x15] = {a64_block, A64 | WRITES},
+            [0x19] = {untyped, A64 | WRITES},
+            [0x1a] = {a64_scattered, A64 | WRITES},
+            [0x1b] = {atomic_update, FLOATS},
+            [0x1d] = {atomic_update, A64 | FLOATS},
+        },
+};
+
+void dataport_deliver(Message *message)
+{
+    unsigned port = pair_of(message)->instruction->function;
+    const MessageType *type = &types[port][descriptor_field(message, 18, 14)];
+    if (port == PORT_DATA0 && descriptor_field(message, 18, 18))
+        scratch_block(message);
+    else if (type->deliver)
+        type->deliver(message, type->traits);
+    else
+        unknown_message(message);
+}

@@ -1,0 +1,213 @@
+/* The rules are those that both IGC (SWSB_G4IR.cpp) and Mesa (brw_lower_scoreboard.cpp) keep, and
+ * the laxer where they differ. docs/simulator.md lists them. */
+#include "tools/sim/scoreboard.h"
+
+#include "tools/sim/opcodes.h"
+#include "tools/sim/thread.h"
+
+/* The first of our spans `first` to `last` that overlaps `other`, or NULL. */
+static const Span *find_overlap(const Footprint *ours, unsigned first, unsigned last, Span other)
+{
+    for (const Span *span = ours->spans + first; span <= ours->spans + last; span++)
+        if (spans_overlap(*span, other))
+            return span;
+    return NULL;
+}
+
+static bool overwrites_source(const Footprint *ours, const Footprint *earlier)
+{
+    return find_overlap(earlier, 0, DESTINATION - 1, ours->spans[DESTINATION]);
+}
+
+static void wait_until(Scoreboard *board, uint64_t cycle)
+{
+    board->cycle = MAX(board->cycle, cycle);
+}
+
+static void wait_for_distance(Scoreboard *board, unsigned distance)
+{
+    if (distance > board->issued)
+        return;
+    uint64_t awaited = board->issued - distance;
+    wait_until(board, board->history[awaited % IN_ORDER_HISTORY].done_at);
+    board->retired = MAX(board->retired, awaited + 1);
+}
+
+static void wait_for_token(Scoreboard *board, unsigned number, TokenUse use)
+{
+    const Token *token = &board->tokens[number];
+    if (!(board->running >> number & 1))
+        return;
+    wait_until(board, use == TOKEN_SOURCES ? token->read_at : token->done_at);
+    if (use != TOKEN_SOURCES)
+        board->running &= ~(1U << number);
+    board->reading &= ~(1U << number);
+    /* A queue reads its sources in order. */
+    FOR_BITS (other, token->queue ? board->reading : 0)
+        if (board->tokens[other].queue == token->queue &&
+            board->tokens[other].issued_at < token->issued_at)
+            board->reading &= ~(1U << other);
+}
+
+static void do_waits(Scoreboard *board, const Instruction *instruction)
+{
+    if (instruction->distance)
+        wait_for_distance(board, instruction->distance);
+    /* Setting a token waits for the instruction that holds it. */
+    if (instruction->token_use)
+        wait_for_token(board, instruction->token, instruction->token_use);
+    if (instruction->kind == KIND_SYNC &&
+        (instruction->function == SYNC_ALL_READS || instruction->function == SYNC_ALL_WRITES)) {
+        const Operand *mask = &instruction->operands[0];
+        FOR_BITS (token, board->running & (mask->file == FILE_IMMEDIATE ? mask->immediate : ~0U))
+            wait_for_token(board, token,
+                           instruction->function == SYNC_ALL_READS ? TOKEN_SOURCES
+                                                                   : TOKEN_DESTINATION);
+    }
+    /* The hardware waits for flags and accumulators by itself. */
+    if (instruction->predicate)
+        wait_until(board, board->flag_ready_at[instruction->flag % 4]);
+    if (instruction->uses_accumulator)
+        wait_until(board, board->accumulator_ready_at);
+}
+
+static _Noreturn void report(const Pair *pair, const Span *span, const char *action,
+                             uint32_t offset, const char *wait)
+{
+    fault(pair, "scoreboard hazard: r%u is %s by the instruction at %#x; this needs %s",
+          span->begin / REGISTER_BYTES, action, offset, wait);
+}
+
+static bool is_recently_written(const Scoreboard *board, Span span)
+{
+    for (unsigned at = span.begin & -REGISTER_BYTES; at < span.end; at += REGISTER_BYTES)
+        if (board->last_write[at / REGISTER_BYTES] > board->retired)
+            return true;
+    return false;
+}
+
+/* In-order instructions read and write in order, so among them only a read has to wait. */
+static void check_in_order(const Pair *pair, const Footprint *footprint, bool is_unordered)
+{
+    const Scoreboard *board = &pair->scoreboard;
+    bool is_suspect = is_unordered;
+    for (unsigned i = 0; i < pair->instruction->source_count; i++)
+        is_suspect |= is_recently_written(board, footprint->spans[i]);
+    for (uint64_t number = board->issued; is_suspect && number > board->retired; number--) {
+        const InOrder *earlier = &board->history[(number - 1) % IN_ORDER_HISTORY];
+        const Span *written = find_overlap(footprint, 0, DESTINATION - !is_unordered,
+                                           earlier->footprint.spans[DESTINATION]);
+        if (!written && !(is_unordered && overwrites_source(footprint, &earlier->footprint)))
+            continue;
+        report(pair, written ? written : &footprint->spans[DESTINATION],
+               written ? "being written" : "being read", earlier->offset,
+               format_text("@%u", (unsigned)MIN(board->issued - number + 1, 7)));
+    }
+}
+
+/* Instructions of one unit stay in order only if they surely run for the same channels. Returns 0
+ * for one that shares a queue with no other. */
+static uint32_t queue_of(const Instruction *instruction, unsigned unit)
+{
+    if (instruction->no_mask && !instruction->predicate)
+        return 0;
+    unsigned flag = instruction->predicate ? instruction->flag + 1 : 0;
+    return unit << 24 | flag << 16 | instruction->first_lane << 8 | instruction->lanes;
+}
+
+static void check_token_writes(const Pair *pair, const Footprint *footprint)
+{
+    FOR_BITS (number, pair->scoreboard.running) {
+        const Token *token = &pair->scoreboard.tokens[number];
+        const Span *span =
+            find_overlap(footprint, 0, DESTINATION, token->footprint.spans[DESTINATION]);
+        if (span)
+            report(pair, span, "being written", token->offset, format_text("$%u.dst", number));
+    }
+}
+
+static void check_token_reads(const Pair *pair, const Footprint *footprint, uint32_t queue)
+{
+    FOR_BITS (number, pair->scoreboard.reading) {
+        const Token *token = &pair->scoreboard.tokens[number];
+        if ((!queue || token->queue != queue) && overwrites_source(footprint, &token->footprint))
+            report(pair, &footprint->spans[DESTINATION], "being read", token->offset,
+                   format_text("$%u.src", number));
+    }
+}
+
+static void check_special(Pair *pair)
+{
+    Scoreboard *board = &pair->scoreboard;
+    if ((pair->instruction->uses_special || board->follows_special) &&
+        board->retired < board->issued)
+        fault(pair, "scoreboard hazard: an instruction that uses cr0, sr0, ce0, ip or tm0, and "
+                    "the one after it, need @1");
+    board->follows_special = pair->instruction->uses_special;
+}
+
+void scoreboard_admit(Pair *pair, const Footprint *footprint)
+{
+    const Instruction *instruction = pair->instruction;
+    Scoreboard *board = &pair->scoreboard;
+    do_waits(board, instruction);
+    if (instruction->kind != KIND_SYNC && instruction->kind != KIND_NOP) {
+        check_special(pair);
+        check_in_order(pair, footprint,
+                       instruction->kind == KIND_SEND || instruction->kind == KIND_MATH);
+        check_token_writes(pair, footprint);
+    }
+    /* The math unit works beside the ALU, so it takes one cycle of issue. */
+    unsigned cycles = instruction->kind == KIND_MATH ? 1 : instruction->issue_cycles;
+    board->cycle += cycles;
+    pair->launch->usage.issue += cycles;
+}
+
+void scoreboard_add_in_order(Pair *pair, const Footprint *footprint)
+{
+    const Instruction *instruction = pair->instruction;
+    const Model *model = pair->launch->model;
+    Scoreboard *board = &pair->scoreboard;
+    check_token_reads(pair, footprint, 0);
+
+    /* A latency counts from the instruction's last cycle of issue. */
+    uint64_t issued_at = board->cycle - 1;
+    board->history[board->issued++ % IN_ORDER_HISTORY] =
+        (InOrder){*footprint, instruction->offset, issued_at + model->latency.alu};
+    if (board->issued - board->retired > model->pipeline_depth)
+        board->retired++;
+    Span written = footprint->spans[DESTINATION];
+    for (unsigned at = written.begin & -REGISTER_BYTES; at < written.end; at += REGISTER_BYTES)
+        board->last_write[at / REGISTER_BYTES] = board->issued;
+
+    const Operand *destination = &instruction->operands[DESTINATION];
+    if (instruction->condition && !has_trait(instruction, CHOOSES))
+        board->flag_ready_at[instruction->flag % 4] = issued_at + model->latency.flag;
+    if (destination->file == FILE_FLAG)
+        board->flag_ready_at[(destination->start - AT_FLAGS) / 2] = issued_at + model->latency.flag;
+    if (destination->file == FILE_ACCUMULATOR || instruction->writes_accumulator)
+        board->accumulator_ready_at = issued_at + model->latency.accumulator;
+}
+
+void scoreboard_add_token(Pair *pair, const Footprint *footprint, Work work)
+{
+    const Instruction *instruction = pair->instruction;
+    Scoreboard *board = &pair->scoreboard;
+    uint32_t queue = queue_of(instruction, work.unit);
+    check_token_reads(pair, footprint, queue);
+    board->tokens[instruction->token] = (Token){
+        .footprint = *footprint,
+        .offset = instruction->offset,
+        .queue = queue,
+        .issued_at = board->cycle,
+        .read_at = board->cycle + work.read_cycles,
+        .done_at = board->cycle + work.latency,
+    };
+    board->reading |= 1U << instruction->token;
+    board->running |= 1U << instruction->token;
+}
+
+void scoreboard_take_branch(Pair *pair)
+{
+    pair->scoreboard.cycle += pair->launch->model->latency.branch;
+}

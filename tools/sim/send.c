@@ -1,0 +1,182 @@
+#include "tools/sim/send.h"
+
+#include "tools/sim/dataport.h"
+
+enum { FIRST_FINAL_REGISTER = 112, GATEWAY_BARRIER = 4, LOCAL_UNIT = 0x80 };
+
+void expect_lengths(const Message *message, unsigned payload, unsigned response)
+{
+    if (message->payload_registers != payload || message->response_registers != response)
+        fault(message->thread->pair,
+              "message rule: it takes %u registers and returns %u, not %u and %u", payload,
+              response, message->payload_registers, message->response_registers);
+}
+
+_Noreturn void unknown_message(const Message *message)
+{
+    fault(message->thread->pair, "unknown message: descriptor %#010x", message->descriptor);
+}
+
+static void release_barrier(Launch *launch)
+{
+    uint64_t latest = 0;
+    for (Pair *pair = launch->pairs; pair < launch->pairs + launch->pair_count; pair++)
+        latest = MAX(latest, pair->scoreboard.cycle);
+    launch->barrier_arrivals = 0;
+    launch->barrier_opens_at = latest + launch->model->latency.gateway;
+    for (Pair *pair = launch->pairs; pair < launch->pairs + launch->pair_count; pair++)
+        FOR_THREADS(thread, pair)
+        {
+            thread->at_barrier = false;
+            thread->registers[AT_NOTIFICATION] = 1;
+        }
+}
+
+static void signal_barrier(const Message *message)
+{
+    Thread *thread = message->thread;
+    Launch *launch = thread->pair->launch;
+    if (descriptor_field(message, 2, 0) != GATEWAY_BARRIER)
+        unknown_message(message);
+    expect_lengths(message, 1, 0);
+    if (!launch->has_barrier)
+        fault(thread->pair, "barrier rule: the kernel does not declare a barrier");
+    if (field(header_dword(message, 2), 30, 24) != launch->barrier_id)
+        fault(thread->pair, "barrier rule: the payload lacks the barrier id of r0.2");
+    if (thread->at_barrier || thread->registers[AT_NOTIFICATION])
+        fault(thread->pair, "barrier rule: thread %u signals again before it has waited",
+              thread->index);
+    thread->at_barrier = true;
+    if (++launch->barrier_arrivals == launch->group_threads)
+        release_barrier(launch);
+}
+
+static void end_thread(const Message *message)
+{
+    const Thread *thread = message->thread;
+    const Instruction *instruction = thread->pair->instruction;
+    if (!instruction->ends_thread)
+        unknown_message(message);
+    expect_lengths(message, 1, 0);
+    if (instruction->operands[0].start < FIRST_FINAL_REGISTER * REGISTER_BYTES)
+        fault(thread->pair, "end-of-thread rule: the payload must be in r112-r127");
+    if (header_dword(message, 5) != thread->dispatch_word)
+        fault(thread->pair, "end-of-thread rule: the payload must be a copy of r0");
+}
+
+static void deliver(Message *message)
+{
+    const Pair *pair = message->thread->pair;
+    switch (pair->instruction->function) {
+    case PORT_GATEWAY: signal_barrier(message); break;
+    case PORT_SPAWNER: end_thread(message); break;
+    case PORT_CONSTANT:
+    case PORT_DATA0:
+    case PORT_DATA1: dataport_deliver(message); break;
+    case PORT_SAMPLER: fault(pair, "unknown message: images and samplers are not simulated");
+    default: unknown_message(message);
+    }
+}
+
+static uint32_t read_descriptor(const Thread *thread, unsigned which)
+{
+    const Instruction *instruction = thread->pair->instruction;
+    unsigned place = instruction->descriptor_registers[which];
+    return place ? load_dword(thread->registers + place) : instruction->descriptors[which];
+}
+
+static Span registers_of(const Pair *pair, unsigned index, unsigned count)
+{
+    const Operand *operand = &pair->instruction->operands[index];
+    if (!count || (operand->file == FILE_NULL && index == DESTINATION))
+        return (Span){0};
+    Span span = {operand->start, operand->start + count * REGISTER_BYTES};
+    if (operand->file != FILE_GENERAL || span.end > GENERAL_END)
+        fault(pair, "message rule: a payload or the response is not within r0-r127");
+    return span;
+}
+
+static Footprint footprint_in(const Thread *thread)
+{
+    uint32_t descriptor = read_descriptor(thread, 0);
+    Footprint footprint = {{
+        [0] = registers_of(thread->pair, 0, field(descriptor, 28, 25)),
+        [1] = registers_of(thread->pair, 1, field(read_descriptor(thread, 1), 10, 6)),
+        [DESTINATION] = registers_of(thread->pair, DESTINATION, field(descriptor, 24, 20)),
+    }};
+    if (spans_overlap(footprint.spans[0], footprint.spans[1]))
+        fault(thread->pair, "message rule: the two payloads overlap");
+    return footprint;
+}
+
+static void send_from(Thread *thread, uint32_t enabled, Work *work)
+{
+    Launch *launch = thread->pair->launch;
+    Footprint footprint = footprint_in(thread);
+    uint8_t discarded[32 * REGISTER_BYTES];
+    Message message; /* too large to clear each time */
+    memset(&message, 0, offsetof(Message, lines));
+    message.thread = thread;
+    message.enabled = enabled;
+    message.descriptor = read_descriptor(thread, 0);
+    message.response_registers = descriptor_field(&message, 24, 20);
+    Span response = footprint.spans[DESTINATION];
+    message.response = response.end ? thread->registers + response.begin : discarded;
+    for (const Span *span = footprint.spans; span < footprint.spans + 2; span++) {
+        memcpy(message.payload + message.payload_registers * REGISTER_BYTES,
+               thread->registers + span->begin, span->end - span->begin);
+        message.payload_registers += (span->end - span->begin) / REGISTER_BYTES;
+    }
+    deliver(&message);
+
+    const Latencies *latency = &launch->model->latency;
+    launch->stats.sends++;
+    launch->usage.lines += message.line_count;
+    work->read_cycles += message.payload_registers;
+    work->latency = message.is_local ? latency->local_memory : latency->global_memory;
+    if (thread->pair->instruction->function == PORT_GATEWAY)
+        work->latency = latency->gateway;
+    work->latency += message.line_count;
+}
+
+static void check_end(const Pair *pair)
+{
+    if (pair->instruction->function != PORT_SPAWNER)
+        fault(pair, "end-of-thread rule: the message must go to the thread spawner");
+    for (const Thread *thread = pair->threads; thread < pair->threads + pair->thread_count;
+         thread++) {
+        if (thread->waiting)
+            fault(pair, "end-of-thread rule: channels %#x of thread %u still wait at %#x",
+                  thread->waiting, thread->index,
+                  thread->resume_at[__builtin_ctz(thread->waiting)]);
+        if (!enabled_lanes(thread, pair->instruction))
+            fault(pair, "end-of-thread rule: the send has no enabled channel");
+    }
+}
+
+void send_execute(Pair *pair)
+{
+    const Instruction *instruction = pair->instruction;
+    /* A descriptor in a register has a meaning only in a thread that sends. */
+    const Thread *sender = NULL;
+    FOR_THREADS(thread, pair)
+    if (enabled_lanes(thread, instruction) ||
+        !(instruction->descriptor_registers[0] || instruction->descriptor_registers[1]))
+        sender = thread;
+    Footprint footprint = sender ? footprint_in(sender) : (Footprint){0};
+    scoreboard_admit(pair, &footprint);
+    if (instruction->ends_thread)
+        check_end(pair);
+
+    Work work = {.unit = instruction->function};
+    if (sender && field(read_descriptor(sender, 0), 7, 0) == SURFACE_LOCAL)
+        work.unit |= LOCAL_UNIT;
+    FOR_THREADS(thread, pair)
+    {
+        uint32_t enabled = enabled_lanes(thread, instruction);
+        if (enabled)
+            send_from(thread, enabled, &work);
+    }
+    scoreboard_add_token(pair, &footprint, work);
+    pair->has_ended = instruction->ends_thread;
+}

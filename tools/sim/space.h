@@ -1,0 +1,32 @@
+/* The address spaces that data-port messages reach. */
+#pragma once
+
+#include "tools/sim/send.h"
+
+/* Binding-table indices with a meaning of their own. */
+enum { SURFACE_INCOHERENT = 253, SURFACE_LOCAL = 254, SURFACE_STATELESS = 255 };
+
+typedef enum { SPACE_SURFACE, SPACE_LOCAL, SPACE_SCRATCH, SPACE_VIRTUAL } SpaceKind;
+
+typedef struct {
+    Message *message;
+    SpaceKind kind;
+    uint64_t base; /* added to each address */
+    uint64_t size; /* of a surface */
+} Space;
+
+/* The space that a message with 32-bit offsets names. */
+Space space_for_offsets(Message *message);
+
+/* The space of a message with 64-bit addresses. */
+Space space_for_addresses(Message *message);
+
+/* The space of a scratch block message. */
+Space space_for_scratch(Message *message);
+
+/* Beyond a surface's end, reads give zeroes and writes are dropped. Beyond any other space, or
+ * at an address that is not a multiple of `alignment`, they fault. */
+void space_read(const Space *space, uint64_t address, unsigned alignment, void *data,
+                unsigned size);
+void space_write(const Space *space, uint64_t address, unsigned alignment, const void *data,
+                 unsigned size);
