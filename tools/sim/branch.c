@@ -30,8 +30,7 @@ static uint32_t channels_of(const Instruction *instruction)
 static bool resume(Pair *pair, uint32_t offset)
 {
     bool any_active = false;
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         uint32_t candidates = thread->waiting & thread->call_mask & channels_of(pair->instruction);
         FOR_BITS (channel, is_in_routine(thread) ? candidates : 0)
             if (thread->resume_at[channel] == offset)
@@ -70,8 +69,7 @@ static uint32_t go_on_or_skip(Pair *pair, uint32_t jip)
 
 static uint32_t leave_forward(Pair *pair, uint32_t target, bool when)
 {
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         uint32_t passing = passing_channels(thread);
         suspend(thread, when ? passing : thread->active & ~passing, target);
     }
@@ -82,8 +80,7 @@ static uint32_t leave_forward(Pair *pair, uint32_t target, bool when)
 static bool leave_together(Pair *pair)
 {
     bool any_pass = false;
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         suspend(thread, thread->active & ~passing_channels(thread), following(pair));
         any_pass |= thread->active != 0;
     }
@@ -120,11 +117,12 @@ static void agree(const Thread *thread, uint32_t target, int64_t *agreed)
 static uint32_t jump(Pair *pair)
 {
     int64_t target = -1;
-    FOR_THREADS(thread, pair)
-    if (thread->is_on)
-        agree(thread,
-              predicated_lanes(thread, pair->instruction) & 1 ? target_in(thread) : following(pair),
-              &target);
+    FOR_EACH (thread, pair->threads)
+        if (thread->is_on)
+            agree(thread,
+                  predicated_lanes(thread, pair->instruction) & 1 ? target_in(thread)
+                                                                  : following(pair),
+                  &target);
     return target < 0 ? following(pair) : target;
 }
 
@@ -137,8 +135,7 @@ static uint32_t call(Pair *pair)
     }
     int64_t target = -1;
     pair->call_depth++;
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         if (!thread->active)
             continue;
         agree(thread, target_in(thread), &target);
@@ -157,8 +154,7 @@ static uint32_t return_from_call(Pair *pair)
     if (!pair->call_depth)
         fault(pair, "branch rule: a return without a call");
     bool all_done = true;
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         uint32_t returning = passing_channels(thread);
         suspend(thread, returning, load_dword(thread->registers + link));
         thread->call_mask &= ~returning;
@@ -167,8 +163,7 @@ static uint32_t return_from_call(Pair *pair)
     if (!all_done)
         return go_on_or_skip(pair, following(pair));
     int64_t target = -1;
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         if (!is_in_routine(thread))
             continue;
         agree(thread, load_dword(thread->registers + link), &target);
@@ -204,12 +199,12 @@ static uint32_t next_offset(Pair *pair)
 static void switch_threads(Pair *pair, const bool *was_active)
 {
     unsigned threads_on = 0;
-    FOR_THREADS(thread, pair)
-    threads_on += thread->is_on;
+    FOR_EACH (thread, pair->threads)
+        threads_on += thread->is_on;
     /* At an `else`, one thread's channels leave as the other's come back. */
     bool is_stuck = threads_on == 1 && pair->instruction->opcode != OP_ELSE;
-    for (unsigned i = 0; i < pair->thread_count; i++) {
-        Thread *thread = &pair->threads[i];
+    for (unsigned i = 0; i < pair->threads.count; i++) {
+        Thread *thread = &pair->threads.items[i];
         if (thread->active)
             thread->is_on = true;
         else if (was_active[i] && !is_stuck)
@@ -223,9 +218,9 @@ uint32_t branch_execute(Pair *pair)
         return jump(pair);
     resume(pair, pair->ip);
     bool was_active[MAX_FUSED] = {false};
-    for (unsigned i = 0; i < pair->thread_count; i++) {
-        was_active[i] = pair->threads[i].active;
-        pair->threads[i].is_on |= was_active[i];
+    for (unsigned i = 0; i < pair->threads.count; i++) {
+        was_active[i] = pair->threads.items[i].active;
+        pair->threads.items[i].is_on |= was_active[i];
     }
     uint32_t next = next_offset(pair);
     switch_threads(pair, was_active);

@@ -34,11 +34,10 @@ static void compute(Pair *pair)
     const Instruction *instruction = pair->instruction;
     Footprint footprint = instruction->footprint;
     if (instruction->is_indirect)
-        FOR_THREADS(thread, pair)
-    add_indirect_spans(thread, &footprint);
+        FOR_EACH (thread, pair->threads)
+            add_indirect_spans(thread, &footprint);
     scoreboard_admit(pair, &footprint);
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         if (instruction->uses_special)
             refresh_special_registers(thread);
         alu_execute(thread);
@@ -67,12 +66,12 @@ static uint32_t branch(Pair *pair)
 
 static bool pass_barrier(Pair *pair)
 {
-    FOR_THREADS(thread, pair)
-    if (thread->is_on && !thread->registers[AT_NOTIFICATION])
-        return false;
-    FOR_THREADS(thread, pair)
-    if (thread->is_on)
-        thread->registers[AT_NOTIFICATION] = 0;
+    FOR_EACH (thread, pair->threads)
+        if (thread->is_on && !thread->registers[AT_NOTIFICATION])
+            return false;
+    FOR_EACH (thread, pair->threads)
+        if (thread->is_on)
+            thread->registers[AT_NOTIFICATION] = 0;
     pair->scoreboard.cycle = MAX(pair->scoreboard.cycle, pair->launch->barrier_opens_at);
     return true;
 }
@@ -87,7 +86,7 @@ static bool step(Pair *pair)
     if (pair->executed++ == launch->engine->settings->instruction_limit)
         fault(pair, "runaway thread: no end after %" PRIu64 " instructions; --limit allows more",
               launch->engine->settings->instruction_limit);
-    launch->stats.instructions += pair->thread_count;
+    launch->stats.instructions += pair->threads.count;
 
     uint32_t next = pair->ip + instruction->size;
     switch (instruction->kind) {

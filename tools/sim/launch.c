@@ -16,6 +16,7 @@ typedef struct {
     uint32_t shared_bytes, thread_bytes; /* of the payload */
     uint8_t *payload;                    /* the shared part, then each thread's */
     uint8_t *scratch;                    /* for one group */
+    Thread *threads;                     /* for one group */
     uint64_t groups_done;
 } Dispatch;
 
@@ -59,6 +60,7 @@ static Dispatch read_walker(Launch *launch, const uint32_t *words)
     engine_read(engine, engine->bases.indirect + (words[3] & ~low_bits(6)), dispatch.payload, size,
                 "the payload");
     dispatch.scratch = allocate(launch->group_threads, engine->scratch_bytes);
+    dispatch.threads = NEW_ARRAY(Thread, launch->group_threads);
     return dispatch;
 }
 
@@ -105,7 +107,7 @@ static void start_thread(Pair *pair, const Dispatch *dispatch, unsigned index)
     if (index == launch->group_threads - 1)
         channels &= dispatch->last_mask;
 
-    Thread *thread = &pair->threads[pair->thread_count++];
+    Thread *thread = &pair->threads.items[pair->threads.count++];
     *thread = (Thread){
         .pair = pair,
         .index = index,
@@ -131,11 +133,9 @@ static void start_group(Launch *launch, const Dispatch *dispatch)
     launch->barrier_opens_at = 0;
     fill_with_garbage(launch, launch->local_memory, launch->local_bytes);
     for (unsigned index = 0; index < launch->group_threads; index++) {
-        Pair *pair = &launch->pairs[index / launch->model->fused_threads];
-        if (index % launch->model->fused_threads == 0) {
-            memset(pair, 0, offsetof(Pair, threads));
-            pair->launch = launch;
-        }
+        Pair *pair = &launch->pairs.items[index / launch->model->fused_threads];
+        if (index % launch->model->fused_threads == 0)
+            *pair = (Pair){.launch = launch, .threads = {dispatch->threads + index, 0}};
         start_thread(pair, dispatch, index);
     }
 }
@@ -144,12 +144,12 @@ static void run_group(Launch *launch)
 {
     for (bool has_moved = true; has_moved;) {
         has_moved = false;
-        unsigned first = launch_random(launch) % launch->pair_count;
-        for (unsigned i = 0; i < launch->pair_count; i++)
-            has_moved |= pair_run(&launch->pairs[(first + i) % launch->pair_count],
+        unsigned first = launch_random(launch) % launch->pairs.count;
+        for (unsigned i = 0; i < launch->pairs.count; i++)
+            has_moved |= pair_run(&launch->pairs.items[(first + i) % launch->pairs.count],
                                   1 + launch_random(launch) % LONGEST_TURN);
     }
-    for (Pair *pair = launch->pairs; pair < launch->pairs + launch->pair_count; pair++) {
+    FOR_EACH (pair, launch->pairs) {
         if (!pair->has_ended)
             fault(pair, "barrier deadlock: only %u of the group's %u threads have arrived",
                   launch->barrier_arrivals, launch->group_threads);
@@ -175,11 +175,11 @@ static uint64_t launch_cycles(const Launch *launch)
     const Model *model = launch->model;
     const Usage *usage = &launch->usage;
     unsigned pair_slots = model->subslice_eus * model->eu_threads / model->fused_threads;
-    unsigned groups = pair_slots / launch->pair_count;
+    unsigned groups = pair_slots / launch->pairs.count;
     if (launch->local_bytes)
         groups = MIN(groups, model->subslice_local_bytes / launch->local_bytes);
     uint64_t waiting =
-        usage->lifetime * model->subslice_eus / (MAX(groups, 1) * launch->pair_count);
+        usage->lifetime * model->subslice_eus / (MAX(groups, 1) * launch->pairs.count);
     uint64_t computing = MAX(usage->issue, usage->math) * model->fused_threads;
     uint64_t transferring = usage->lines * model->subslice_eus;
     return MAX(waiting, MAX(computing, transferring));
@@ -194,8 +194,8 @@ void launch_walker(Engine *engine, const uint32_t *command)
         .random = 0x2545f491,
     };
     Dispatch dispatch = read_walker(&launch, command);
-    launch.pair_count = (launch.group_threads - 1) / launch.model->fused_threads + 1;
-    launch.pairs = NEW_ARRAY(Pair, launch.pair_count);
+    launch.pairs.count = (launch.group_threads - 1) / launch.model->fused_threads + 1;
+    launch.pairs.items = NEW_ARRAY(Pair, launch.pairs.count);
     launch.local_memory = NEW_ARRAY(uint8_t, launch.local_bytes);
     memcpy(launch.group, dispatch.first_group, sizeof launch.group);
 
@@ -209,7 +209,8 @@ void launch_walker(Engine *engine, const uint32_t *command)
     stats_add(&launch.stats);
     engine->clock += launch.stats.cycles / model_eus(launch.model);
 
-    free(launch.pairs);
+    free(launch.pairs.items);
+    free(dispatch.threads);
     free(launch.local_memory);
     free(dispatch.payload);
     free(dispatch.scratch);

@@ -44,21 +44,23 @@ static uint32_t widen_vector_float(uint32_t bits)
     return field(bits, 7, 7) << 31 | (magnitude ? (magnitude << 19) + ((127 - 3) << 23) : 0);
 }
 
-static int64_t vector_element(const Operand *operand, unsigned lane)
+/* A vector immediate is spread over 16 bytes, and read at the destination's pitch. */
+static int64_t vector_element(const Instruction *instruction, const Operand *operand, unsigned lane)
 {
+    unsigned index = lane * instruction->operands[DESTINATION].step % 16 / operand->size;
     if (operand->type == TYPE_VF)
-        return widen_vector_float(operand->immediate >> lane % 4 * 8);
-    uint64_t nibble = operand->immediate >> lane % 8 * 4 & 15;
+        return widen_vector_float(operand->immediate >> index * 8);
+    uint64_t nibble = operand->immediate >> index * 4 & 15;
     return operand->is_signed ? sign_extend(nibble, 4) : (int64_t)nibble;
 }
 
-static void read_immediate(const Operand *operand, unsigned lanes, int64_t *values)
+static void read_immediate(const Instruction *instruction, const Operand *operand, int64_t *values)
 {
     int64_t value = extend(operand, operand->immediate);
-    for (unsigned lane = 0; lane < lanes; lane++)
+    for (unsigned lane = 0; lane < instruction->lanes; lane++)
         values[lane] = value;
-    for (unsigned lane = 0; operand->type >= TYPE_V && lane < lanes; lane++)
-        values[lane] = vector_element(operand, lane);
+    for (unsigned lane = 0; operand->type >= TYPE_V && lane < instruction->lanes; lane++)
+        values[lane] = vector_element(instruction, operand, lane);
 }
 
 /* Most of the simulator's time is spent here. The fixed count of 8 lets a compiler use vectors. */
@@ -99,7 +101,7 @@ void read_bits(const Thread *thread, const Operand *operand, uint32_t enabled, L
 {
     unsigned lanes = thread->pair->instruction->lanes;
     if (operand->file == FILE_IMMEDIATE) {
-        read_immediate(operand, lanes, values->integers);
+        read_immediate(thread->pair->instruction, operand, values->integers);
     } else if (operand->file == FILE_INDIRECT) {
         memset(values, 0, sizeof *values);
         FOR_BITS (lane, enabled)

@@ -25,6 +25,15 @@ static const char *check_tokens(const Instruction *instruction)
     return NULL;
 }
 
+/* Up to four dwords may take every other element of an integer vector. */
+static bool suits_vector(const Instruction *instruction, const Operand *vector)
+{
+    const Operand *destination = &instruction->operands[DESTINATION];
+    return (destination->file != FILE_GENERAL || destination->start % 16 == 0) &&
+           (destination->step == vector->size ||
+            (destination->step == 4 && instruction->lanes < 8));
+}
+
 static const char *check_operand(const Model *model, const Instruction *instruction,
                                  const Operand *operand)
 {
@@ -34,6 +43,9 @@ static const char *check_operand(const Model *model, const Instruction *instruct
         return "operand rule: the opcode takes no source modifier";
     if (operand->absolute && has_trait(instruction, IS_LOGIC))
         return "operand rule: a logic operation takes no absolute value";
+    if (operand->type >= TYPE_V && !suits_vector(instruction, operand))
+        return "region rule: a vector immediate needs a destination that is aligned to 16 bytes "
+               "and has the pitch of its elements";
     if (operand->file != FILE_GENERAL)
         return NULL;
     unsigned end = operand->start % REGISTER_BYTES + operand_extent(operand, instruction->lanes);

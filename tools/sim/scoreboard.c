@@ -207,7 +207,10 @@ void scoreboard_add_token(Pair *pair, const Footprint *footprint, Work work)
     board->running |= 1U << instruction->token;
 }
 
+/* A jump takes longer than any in-order instruction, and IGC relies on that: it counts distances
+ * in program order only. */
 void scoreboard_take_branch(Pair *pair)
 {
+    pair->scoreboard.retired = pair->scoreboard.issued;
     pair->scoreboard.cycle += pair->launch->model->latency.branch;
 }

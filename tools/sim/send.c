@@ -20,13 +20,12 @@ _Noreturn void unknown_message(const Message *message)
 static void release_barrier(Launch *launch)
 {
     uint64_t latest = 0;
-    for (Pair *pair = launch->pairs; pair < launch->pairs + launch->pair_count; pair++)
+    FOR_EACH (pair, launch->pairs)
         latest = MAX(latest, pair->scoreboard.cycle);
     launch->barrier_arrivals = 0;
     launch->barrier_opens_at = latest + launch->model->latency.gateway;
-    for (Pair *pair = launch->pairs; pair < launch->pairs + launch->pair_count; pair++)
-        FOR_THREADS(thread, pair)
-        {
+    FOR_EACH (pair, launch->pairs)
+        FOR_EACH (thread, pair->threads) {
             thread->at_barrier = false;
             thread->registers[AT_NOTIFICATION] = 1;
         }
@@ -139,12 +138,11 @@ static void send_from(Thread *thread, uint32_t enabled, Work *work)
     work->latency += message.line_count;
 }
 
-static void check_end(const Pair *pair)
+static void check_end(Pair *pair)
 {
     if (pair->instruction->function != PORT_SPAWNER)
         fault(pair, "end-of-thread rule: the message must go to the thread spawner");
-    for (const Thread *thread = pair->threads; thread < pair->threads + pair->thread_count;
-         thread++) {
+    FOR_EACH (thread, pair->threads) {
         if (thread->waiting)
             fault(pair, "end-of-thread rule: channels %#x of thread %u still wait at %#x",
                   thread->waiting, thread->index,
@@ -159,10 +157,10 @@ void send_execute(Pair *pair)
     const Instruction *instruction = pair->instruction;
     /* A descriptor in a register has a meaning only in a thread that sends. */
     const Thread *sender = NULL;
-    FOR_THREADS(thread, pair)
-    if (enabled_lanes(thread, instruction) ||
-        !(instruction->descriptor_registers[0] || instruction->descriptor_registers[1]))
-        sender = thread;
+    FOR_EACH (thread, pair->threads)
+        if (enabled_lanes(thread, instruction) ||
+            !(instruction->descriptor_registers[0] || instruction->descriptor_registers[1]))
+            sender = thread;
     Footprint footprint = sender ? footprint_in(sender) : (Footprint){0};
     scoreboard_admit(pair, &footprint);
     if (instruction->ends_thread)
@@ -171,8 +169,7 @@ void send_execute(Pair *pair)
     Work work = {.unit = instruction->function};
     if (sender && field(read_descriptor(sender, 0), 7, 0) == SURFACE_LOCAL)
         work.unit |= LOCAL_UNIT;
-    FOR_THREADS(thread, pair)
-    {
+    FOR_EACH (thread, pair->threads) {
         uint32_t enabled = enabled_lanes(thread, instruction);
         if (enabled)
             send_from(thread, enabled, &work);

@@ -98,6 +98,10 @@ static void access_space(const Space *space, uint64_t offset, unsigned alignment
     const Thread *thread = space->message->thread;
     const Pair *pair = thread->pair;
     uint64_t address = space->base + offset;
+    /* The hardware ignores high bits here, and IGC sets one to tell offset 0 from a null pointer.
+     */
+    if (space->kind == SPACE_LOCAL)
+        address &= low_bits(28);
     if (address & (alignment - 1))
         fault(pair, "misaligned address: %#" PRIx64 " is not a multiple of %u", address, alignment);
     if (space->kind == SPACE_SURFACE && offset + size > space->size) {

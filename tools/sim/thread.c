@@ -15,7 +15,7 @@ _Noreturn void fault(const Pair *pair, const char *format, ...)
     kernel_describe(launch->kernel, pair->ip, text, sizeof text);
     engine_fail("launch %u (code %016" PRIx64 "), group %u,%u,%u, thread %u, offset %#x `%s`: %s",
                 launch->number, launch->kernel->hash, launch->group[0], launch->group[1],
-                launch->group[2], pair->threads[0].index, pair->ip, text, rule);
+                launch->group[2], pair->threads.items[0].index, pair->ip, text, rule);
 }
 
 static uint32_t combine_groups(uint32_t flags, unsigned size, bool needs_all)

@@ -33,8 +33,10 @@ typedef struct {
     Usage usage;
 
     /* The work-group that is running. */
-    struct Pair *pairs;
-    unsigned pair_count;
+    struct {
+        struct Pair *items;
+        unsigned count;
+    } pairs;
     uint32_t group[3];
     uint32_t barrier_id;
     unsigned barrier_arrivals;
@@ -69,13 +71,11 @@ typedef struct Pair {
     unsigned call_depth;
     bool has_ended;
     Scoreboard scoreboard;
-    unsigned thread_count;
-    Thread threads[MAX_FUSED];
+    struct {
+        Thread *items;
+        unsigned count;
+    } threads;
 } Pair;
-
-#define FOR_THREADS(thread, pair)                                                              \
-    for (Thread *(thread) = (pair)->threads; (thread) < (pair)->threads + (pair)->thread_count;    \
-         (thread)++)
 
 /* Reports the launch, the instruction at the pair's ip and the broken rule, and exits. */
 _Noreturn void fault(const Pair *pair, const char *format, ...) PRINTF_LIKE(2);
