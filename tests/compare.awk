@@ -34,6 +34,12 @@ function is_same_row(line,    want, i) {
     return 1
 }
 
+# A kernel's printf shows the sign of a NaN, which OpenCL leaves open.
+function without_nan_signs(text) {
+    gsub(/-nan/, "nan", text)
+    return text ""
+}
+
 function read_heading(    i, pair) {
     heading = $0
     shown = 0
@@ -66,7 +72,7 @@ $1 == "==" {
 {
     if ((getline line <expected) <= 0)
         differ("(the end)", $0)
-    else if (line "" != $0 "" && !is_same_row(line))
+    else if (without_nan_signs(line) != without_nan_signs($0) && !is_same_row(line))
         differ(line, $0)
 }
 

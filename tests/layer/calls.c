@@ -148,8 +148,8 @@ static void test_kernel(void)
 {
     cl_kernel kernel = kernel_of(built("-DVALUE=1 -cl-kernel-arg-info"), "shaped");
     EXPECT(ASK(cl_uint, clGetKernelInfo, kernel, CL_KERNEL_NUM_ARGS) == 4);
-    EXPECT(
-        strstr(TEXT(clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES), "reqd_work_group_size(8,2,1)"));
+    EXPECT(strstr(TEXT(clGetKernelInfo, kernel, CL_KERNEL_ATTRIBUTES),
+                  "reqd_work_group_size(8, 2, 1)"));
     size_t shape[3];
     EXPECT(!clGetKernelWorkGroupInfo(kernel, device, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
                                      sizeof shape, shape, NULL));
