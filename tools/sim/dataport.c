@@ -281,6 +281,9 @@ static void scratch_block(Message *message)
         .size = REGISTER_BYTES << descriptor_field(message, 13, 12),
         .obeys_channels = true,
     };
+    if (pair_of(message)->instruction->lanes < MIN(block.size / 4, 16))
+        fault(pair_of(message), "message rule: a scratch block obeys the execution mask, so it "
+                                "needs 8 channels for one register and 16 for more");
     transfer_block(&block, descriptor_field(message, 17, 17) ? WRITES : 0);
 }
 

@@ -80,6 +80,8 @@ static void set_region(Operand *operand, Fields fields, unsigned lanes)
         width = MAX_LANES;
     else if (width == IGA_NO_WIDTH) /* three-source instructions imply it */
         width = fields.horizontal ? fields.vertical / fields.horizontal : 1;
+    else
+        operand->stated_width = width;
     width = width ? MIN(width, lanes) : lanes;
 
     operand->address_per_row = fields.vertical == IGA_VXH;
@@ -243,6 +245,8 @@ const char *decode_instruction(const KernelView *view, uint32_t offset, const Mo
     const char *problem = decode_operands(view, instruction);
     if (instruction->kind == KIND_SEND)
         decode_descriptors(view, instruction);
+    if (opcode == OP_MATH && function == MATH_DIVIDE) /* the remainders follow the quotients */
+        instruction->footprint.spans[DESTINATION].end += REGISTER_BYTES;
     if (instruction->kind == KIND_BRANCH)
         decode_targets(view, instruction);
     instruction->computes_floats = instruction->operands[0].is_float;

@@ -126,6 +126,7 @@ enum {
     MATH_QUOTIENT,
     MATH_REMAINDER,
 };
+enum { BRANCH_CONTROL = 1 };
 enum { SYNC_NOP = 0, SYNC_ALL_READS = 2, SYNC_ALL_WRITES = 3, SYNC_BARRIER = 14 };
 enum {
     PORT_SAMPLER = 2,
@@ -195,6 +196,7 @@ typedef struct {
     /* Lane i is at start + i / width * row_step + i % width * step. The width is a power of two;
      * a region with an even step throughout is one row. */
     uint8_t width, step;
+    uint8_t stated_width; /* as encoded; 0 for an operand that has none */
     uint16_t row_step;
     uint16_t start; /* indirect: the place of the first address register */
     int16_t displacement;
@@ -239,4 +241,11 @@ static inline unsigned lane_offset(const Operand *operand, unsigned lane)
 static inline unsigned operand_extent(const Operand *operand, unsigned lanes)
 {
     return lane_offset(operand, lanes - 1) + operand->size;
+}
+
+static inline bool fits_accumulator(const Operand *operand, unsigned lanes)
+{
+    unsigned registers = operand->is_float ? 2 : 1;
+    return operand->start + operand_extent(operand, lanes) <=
+           AT_ACCUMULATOR + registers * REGISTER_BYTES;
 }

@@ -35,8 +35,8 @@ static void read_descriptor(Launch *launch, Dispatch *dispatch, unsigned index)
     unsigned local_size = field(words[6], 20, 16);
     launch->local_bytes = local_size ? 512 << local_size : 0;
     /* Denormals are flushed until the kernel says otherwise. */
-    dispatch->control = field(words[2], 16, 16) * CONTROL_ALTERNATIVE |
-                        field(words[6], 23, 22) << 4;
+    dispatch->control = field(words[2], 16, 16) * CONTROL_ALTERNATIVE | field(words[6], 23, 22)
+                                                                            << 4;
     dispatch->thread_bytes = field(words[5], 31, 16) * REGISTER_BYTES;
     dispatch->shared_bytes = field(words[7], 7, 0) * REGISTER_BYTES;
 }

@@ -26,6 +26,7 @@ typedef struct {
     unsigned pipeline_depth;
     bool has_64_bit_types;
     bool has_dword_multiply;
+    bool has_later_byte_sources;
     Latencies latency;
 } Model;
 

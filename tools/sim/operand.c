@@ -158,8 +158,8 @@ Operand implicit_accumulator(const Pair *pair)
     Operand accumulator = pair->instruction->operands[DESTINATION];
     accumulator.file = FILE_ACCUMULATOR;
     accumulator.start = AT_ACCUMULATOR + accumulator.start % REGISTER_BYTES;
-    if (accumulator.start + operand_extent(&accumulator, pair->instruction->lanes) > AT_ADDRESS)
-        fault(pair, "operand rule: the accumulators are too small for this destination");
+    if (!fits_accumulator(&accumulator, pair->instruction->lanes))
+        fault(pair, "region rule: the accumulator is too small for this destination");
     return accumulator;
 }
 

@@ -1,4 +1,5 @@
-/* These keep the simulator from giving a meaning to an instruction that has none on hardware. */
+/* These keep the simulator from giving a meaning to an instruction that has none on hardware. They
+ * are rules of Mesa's gen_validate.cpp that IGC's code keeps too. */
 #include "tools/sim/rules.h"
 
 #include "lib/memory.h"
@@ -34,105 +35,175 @@ static bool suits_vector(const Instruction *instruction, const Operand *vector)
             (destination->step == 4 && instruction->lanes < 8));
 }
 
-static const char *check_operand(const Model *model, const Instruction *instruction,
-                                 const Operand *operand)
+static bool has_row_across_registers(const Instruction *instruction, const Operand *operand)
 {
-    if (operand->size == 8 && !model->has_64_bit_types)
-        return "type rule: the device has no 64-bit types";
-    if ((operand->negate || operand->absolute) && has_trait(instruction, NO_MODIFIERS))
-        return "operand rule: the opcode takes no source modifier";
-    if (operand->absolute && has_trait(instruction, IS_LOGIC))
-        return "operand rule: a logic operation takes no absolute value";
+    unsigned width = operand->stated_width;
+    for (unsigned lane = 0; width && lane < instruction->lanes; lane += width)
+        if ((operand->start + lane_offset(operand, lane)) / REGISTER_BYTES !=
+            (operand->start + lane_offset(operand, lane + width - 1)) / REGISTER_BYTES)
+            return true;
+    return false;
+}
+
+static const char *check_region(const Instruction *instruction, const Operand *operand)
+{
+    unsigned extent = operand_extent(operand, instruction->lanes);
     if (operand->type >= TYPE_V && !suits_vector(instruction, operand))
         return "region rule: a vector immediate needs a destination that is aligned to 16 bytes "
                "and has the pitch of its elements";
+    if (operand->file == FILE_ACCUMULATOR && !fits_accumulator(operand, instruction->lanes))
+        return "region rule: only acc0 holds integers";
     if (operand->file != FILE_GENERAL)
         return NULL;
-    unsigned end = operand->start % REGISTER_BYTES + operand_extent(operand, instruction->lanes);
-    return end > 2 * REGISTER_BYTES ? "region rule: an operand spans more than two registers"
-                                    : NULL;
+    if (operand->stated_width > instruction->lanes)
+        return "region rule: the width exceeds the execution size";
+    if (operand->start % REGISTER_BYTES + extent > 2 * REGISTER_BYTES)
+        return "region rule: an operand spans more than two registers";
+    if (has_row_across_registers(instruction, operand))
+        return "region rule: a row crosses from one register into the next";
+    return NULL;
 }
 
-static const char *check_sources(const Instruction *instruction)
+static const char *check_source(const Model *model, const Instruction *instruction, unsigned index)
 {
-    bool has_floats = instruction->computes_floats;
-    if (!has_trait(instruction, has_floats ? TAKES_FLOATS : TAKES_INTEGERS))
+    const Operand *source = &instruction->operands[index];
+    const Operand *destination = &instruction->operands[DESTINATION];
+    if (source->file == FILE_NULL)
+        return "operand rule: a source is the null register";
+    if ((source->negate || source->absolute) && has_trait(instruction, NO_MODIFIERS))
+        return "operand rule: the opcode takes no source modifier";
+    if (source->absolute && has_trait(instruction, IS_LOGIC))
+        return "operand rule: a logic operation takes no absolute value";
+    if (!has_trait(instruction, source->is_float ? TAKES_FLOATS : TAKES_INTEGERS))
         return "type rule: the opcode does not take this type";
-    for (unsigned i = 0; i < instruction->source_count; i++) {
-        const Operand *source = &instruction->operands[i];
-        if (source->file == FILE_NULL)
-            return "operand rule: a source is the null register";
-        if (source->is_float != has_floats)
-            return "type rule: integer and float sources are mixed";
-        if (has_trait(instruction, ONLY_DWORDS) && source->size != 4 &&
-            instruction->operands[DESTINATION].size != 4)
-            return "type rule: the opcode takes only dwords";
+    if (source->is_float != instruction->computes_floats ||
+        (instruction->source_count == 3 && source->is_float != destination->is_float))
+        return "type rule: integer and float operands are mixed";
+    if (has_trait(instruction, ONLY_DWORDS) && source->size != 4 && destination->size != 4)
+        return "type rule: the opcode takes only dwords";
+    if (index > 0 && source->size == 1 && !model->has_later_byte_sources)
+        return "type rule: only the first source can be a byte";
+    return NULL;
+}
+
+/* The size of the elements that the instruction computes with. */
+static unsigned execution_bytes(const Instruction *instruction)
+{
+    unsigned widest = instruction->is_copy ? 1 : 2;
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        widest = MAX(widest, instruction->operands[i].size);
+    return widest;
+}
+
+static const char *check_pitch(const Instruction *instruction)
+{
+    const Operand *destination = &instruction->operands[DESTINATION];
+    if (destination->file != FILE_GENERAL || instruction->lanes == 1)
+        return NULL;
+    unsigned pitch = execution_bytes(instruction);
+    if (instruction->computes_floats && destination->is_float) {
+        bool is_packed_half = destination->step == 2 && pitch == 4;
+        return is_packed_half && destination->start % 16
+                   ? "region rule: halves packed from floats must be aligned to 16 bytes"
+                   : NULL;
     }
+    /* Between integers and halves, each result takes a dword. */
+    if (destination->type == TYPE_HF || instruction->operands[0].type == TYPE_HF)
+        pitch = instruction->opcode == OP_MOV ? 4 : pitch;
+    if (destination->step < pitch || destination->start % pitch > (destination->size == 1))
+        return "region rule: a narrow destination must keep the pitch and alignment of the type "
+               "that is computed";
     return NULL;
 }
 
 static const char *check_destination(const Instruction *instruction)
 {
-    const Operand *destination = &instruction->operands[DESTINATION];
+    File file = instruction->operands[DESTINATION].file;
     if (instruction->saturates && has_trait(instruction, NO_MODIFIERS))
         return "operand rule: the opcode cannot saturate";
-    if (destination->file == FILE_ENABLES || destination->file == FILE_IP ||
-        destination->file == FILE_NOTIFICATION || destination->file == FILE_STATE)
+    if (file == FILE_ENABLES || file == FILE_IP || file == FILE_NOTIFICATION || file == FILE_STATE)
         return "unknown instruction: writing this register is not simulated";
-    unsigned widest = 0;
-    for (unsigned i = 0; i < instruction->source_count; i++)
-        widest = MAX(widest, instruction->operands[i].size);
-    bool is_mixed_float = instruction->computes_floats && destination->is_float;
-    if (destination->file == FILE_GENERAL && instruction->lanes > 1 && !is_mixed_float &&
-        destination->size < widest && destination->step != widest)
-        return "region rule: a narrower destination must keep the pitch of the widest source";
+    return check_pitch(instruction);
+}
+
+static const char *check_product(const Model *model, const Instruction *instruction)
+{
+    const Operand *factors = instruction->operands + (instruction->opcode == OP_MAD);
+    if (instruction->computes_floats)
+        return NULL;
+    if (!model->has_dword_multiply && factors[1].size == 4)
+        return "type rule: the device's multiplier takes at most a word as its last source";
+    if (instruction->opcode == OP_MUL && factors[0].size == 4 &&
+        (instruction->saturates || instruction->condition))
+        return "operand rule: the product of a dword can neither saturate nor set a flag";
     return NULL;
+}
+
+static const char *check_math(const Instruction *instruction)
+{
+    const Operand *operands = instruction->operands;
+    if (instruction->function > MATH_REMAINDER)
+        return "unknown instruction: math macros are not simulated";
+    if (instruction->computes_floats == (instruction->function >= MATH_DIVIDE))
+        return "type rule: the math function does not take this type";
+    if (instruction->uses_accumulator || operands[DESTINATION].file != FILE_GENERAL)
+        return "operand rule: math works on general registers";
+    if (instruction->computes_floats)
+        return NULL;
+    if (instruction->footprint.spans[DESTINATION].end > GENERAL_END)
+        return "operand rule: the remainders would lie behind r127";
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        if (operands[i].size != 4 || operands[i].type != operands[0].type || operands[i].negate ||
+            operands[i].absolute)
+            return "operand rule: integer division takes dwords of one type, without modifiers";
+    return instruction->lanes > 8 ? "channel rule: integer division has at most 8 channels" : NULL;
 }
 
 static const char *check_operation(const Model *model, const Instruction *instruction)
 {
-    const Operand *sources = instruction->operands;
-    bool is_integer = !instruction->computes_floats;
     switch (instruction->opcode) {
-    case OP_MAD: sources++; /* fall through */
+    case OP_MAD:
     case OP_MAC:
-    case OP_MUL:
-        if (is_integer && !model->has_dword_multiply && sources[1].size == 4)
-            return "type rule: the device's multiplier takes at most a word as its last source";
-        break;
-    case OP_MATH:
-        if (instruction->function > MATH_REMAINDER)
-            return "unknown instruction: math macros are not simulated";
-        if (is_integer != (instruction->function >= MATH_DIVIDE))
-            return "type rule: the math function does not take this type";
-        if (is_integer && (instruction->lanes > 8 || sources[0].negate || sources[1].negate))
-            return "operand rule: integer division takes at most 8 channels, and no modifier";
-        break;
+    case OP_MUL: return check_product(model, instruction);
+    case OP_MATH: return check_math(instruction);
     case OP_SEL:
-        if (!instruction->predicate == !instruction->condition)
-            return "operand rule: sel needs either a predicate or a condition";
-        break;
+        return !instruction->predicate == !instruction->condition
+                   ? "operand rule: sel needs either a predicate or a condition"
+                   : NULL;
     case OP_CMP:
     case OP_CMPN:
     case OP_CSEL:
-        if (!instruction->condition)
-            return "operand rule: the opcode needs a condition";
-        break;
-    default: break;
+        return instruction->condition ? NULL : "operand rule: the opcode needs a condition";
+    default: return NULL;
     }
-    return NULL;
 }
 
 static const char *check_arithmetic(const Model *model, const Instruction *instruction)
 {
     const char *broken = NULL;
-    for (unsigned i = 0; i < OPERANDS && !broken; i++)
-        broken = check_operand(model, instruction, &instruction->operands[i]);
-    if (!broken)
-        broken = check_sources(instruction);
+    for (unsigned i = 0; i < OPERANDS && !broken; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (operand->size == 8 && !model->has_64_bit_types)
+            return "type rule: the device has no 64-bit types";
+        if (operand->file != FILE_NONE)
+            broken = check_region(instruction, operand);
+    }
+    for (unsigned i = 0; i < instruction->source_count && !broken; i++)
+        broken = check_source(model, instruction, i);
     if (!broken)
         broken = check_destination(instruction);
     return broken ? broken : check_operation(model, instruction);
+}
+
+static const char *check_branch(const Instruction *instruction)
+{
+    bool goes_back = instruction->opcode == OP_GOTO && instruction->uip <= instruction->offset;
+    if (instruction->opcode == OP_GOTO && goes_back != (instruction->function == BRANCH_CONTROL))
+        return "branch rule: a goto has branch control (goto.b) exactly when it goes back";
+    if ((instruction->opcode == OP_IF || instruction->opcode == OP_ELSE) &&
+        instruction->function == BRANCH_CONTROL)
+        return "unknown instruction: branch control on if and else is not simulated";
+    return NULL;
 }
 
 const char *broken_rule(const Model *model, const Instruction *instruction)
@@ -141,7 +212,8 @@ const char *broken_rule(const Model *model, const Instruction *instruction)
     if (broken || instruction->kind == KIND_NOP || instruction->kind == KIND_SYNC)
         return broken;
     broken = check_channels(instruction);
-    if (!broken && (instruction->kind == KIND_ALU || instruction->kind == KIND_MATH))
-        broken = check_arithmetic(model, instruction);
-    return broken;
+    if (broken || instruction->kind == KIND_SEND)
+        return broken;
+    return instruction->kind == KIND_BRANCH ? check_branch(instruction)
+                                            : check_arithmetic(model, instruction);
 }
