@@ -106,6 +106,15 @@ BARRIER=(
     computes 'int[8]:3' 6 "$load" "${load/r21/r22}" 'add (8) r20.0<1>:d r20.0<8;8,1>:d r21.0<8;8,1>:d'
 }
 
+@test "sim: the other side of a branch may use only its own lanes of a pending load" {
+    local load=('cmp (8) (lt)f0.0 null<1>:d r11.0<8;8,1>:d 4:w' '(f0.0) if (8) other end'
+        'send.dc1 (8) r20 r10 null 0x0 0x02106E00 {$1}' 'else (8) end end' 'other:')
+    local end=('end:' 'endif (8) done' 'done:')
+    computes 'int[8]:1' 1,1,1,1,2,2,2,2 "${load[@]}" 'mov (8) r20.0<1>:d 2:w' "${end[@]}"
+    faults '$1.dst' "${load[@]}" 'mov (8) r20.0<1>:w 2:w' "${end[@]}"
+    faults '$1.dst' "${load[@]}" "${end[@]}" 'mov (8) r20.0<1>:d 2:w'
+}
+
 @test "sim: wild addresses are caught in every space" {
     faults 'wild address: 0x1000 is not mapped' 'mov (16) r30.0<1>:ud 0:w' \
         'mov (8) r30.0<2>:ud 0x1000:uw' 'send.dc1 (8) r21 r30 null 0x0 0x041401FF {@1,$1}'

@@ -62,6 +62,7 @@ static unsigned data_start(const Scatter *scatter)
 
 static void expect_elements(const Scatter *scatter, unsigned sent, unsigned returned)
 {
+    scatter->space.message->layout = (Layout){slot_bytes(scatter), scatter->lanes};
     expect_lengths(scatter->space.message,
                    data_start(scatter) / REGISTER_BYTES + sent * element_registers(scatter),
                    returned * element_registers(scatter));
@@ -220,6 +221,8 @@ static void transfer_block(const Block *block, unsigned traits)
     unsigned registers = round_up(block->size, REGISTER_BYTES) / REGISTER_BYTES;
     expect_lengths(message, 1 + (traits & WRITES ? registers : 0), traits & WRITES ? 0 : registers);
     unsigned lanes = pair_of(message)->instruction->lanes;
+    if (block->obeys_channels)
+        message->layout = (Layout){4, lanes};
     for (unsigned done = 0; done < block->size; done += 4) {
         unsigned at = block->first_byte + done, alignment = done ? 4 : block->alignment;
         if (block->obeys_channels && !(message->enabled >> at / 4 % lanes & 1))

@@ -49,8 +49,13 @@ static void compute(Pair *pair)
     const Latencies *latency = &pair->launch->model->latency;
     unsigned cycles = instruction->issue_cycles;
     pair->launch->usage.math += cycles;
-    scoreboard_add_token(pair, &footprint,
-                         (Work){cycles, latency->math + cycles - latency->math_issue, MATH_UNIT});
+    Work work = {
+        .read_cycles = cycles,
+        .latency = latency->math + cycles - latency->math_issue,
+        .unit = MATH_UNIT,
+        .layout = {instruction->operands[DESTINATION].step, instruction->lanes},
+    };
+    scoreboard_add_token(pair, &footprint, work);
 }
 
 static uint32_t branch(Pair *pair)

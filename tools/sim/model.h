@@ -3,6 +3,8 @@
 
 #include "lib/device.h"
 
+enum { MAX_FUSED = 2 };
+
 /* In cycles. docs/simulator.md names the source of each. */
 typedef struct {
     unsigned alu, accumulator, flag, math, branch;

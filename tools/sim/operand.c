@@ -15,7 +15,7 @@ static unsigned indirect_place(const Thread *thread, const Operand *operand, uns
     return place;
 }
 
-static unsigned lane_place(const Thread *thread, const Operand *operand, unsigned lane)
+unsigned lane_place(const Thread *thread, const Operand *operand, unsigned lane)
 {
     if (operand->file == FILE_INDIRECT)
         return indirect_place(thread, operand, lane);

@@ -21,6 +21,9 @@ static inline int64_t extend(const Operand *operand, uint64_t bits)
  * indirect operand is read only for `enabled` lanes. */
 void read_bits(const Thread *thread, const Operand *operand, uint32_t enabled, Lanes *values);
 
+/* Where in the thread's registers a lane's element is. */
+unsigned lane_place(const Thread *thread, const Operand *operand, unsigned lane);
+
 /* Writes the low bits of each enabled lane. */
 void write_bits(Thread *thread, const Operand *operand, uint32_t enabled, const Lanes *values);
 

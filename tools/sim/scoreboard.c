@@ -3,7 +3,7 @@
 #include "tools/sim/scoreboard.h"
 
 #include "tools/sim/opcodes.h"
-#include "tools/sim/thread.h"
+#include "tools/sim/operand.h"
 
 /* The first of our spans `first` to `last` that overlaps `other`, or NULL. */
 static const Span *find_overlap(const Footprint *ours, unsigned first, unsigned last, Span other)
@@ -115,14 +115,40 @@ static uint32_t queue_of(const Instruction *instruction, unsigned unit)
     return unit << 24 | flag << 16 | instruction->first_lane << 8 | instruction->lanes;
 }
 
+/* A masked instruction writes only for the channels that were active. So one side of a branch may
+ * use its own lanes of a register while a load of the other side is on its way, as IGC's code does.
+ * Whatever cannot be told apart by channel counts as a clash. */
+static bool clashes(const Thread *thread, unsigned operand, const Token *token, uint32_t channels)
+{
+    const Instruction *ours = thread->pair->instruction, *writer = token->instruction;
+    if (writer->no_mask || ours->no_mask || !token->layout.pitch)
+        return true;
+    if (ours->kind != KIND_ALU && ours->kind != KIND_MATH)
+        return channels & thread->active;
+    uint32_t written = channels >> writer->first_lane | ~low_bits(writer->lanes);
+    Span result = token->footprint.spans[DESTINATION];
+    FOR_BITS (lane, channels ? enabled_lanes(thread, ours) : 0) {
+        unsigned place = lane_place(thread, &ours->operands[operand], lane);
+        for (unsigned at = place; at < place + ours->operands[operand].size; at++)
+            if (at >= result.begin && at < result.end &&
+                written >> (at - result.begin) / token->layout.pitch % token->layout.lanes & 1)
+                return true;
+    }
+    return channels & thread->active;
+}
+
 static void check_token_writes(const Pair *pair, const Footprint *footprint)
 {
     FOR_BITS (number, pair->scoreboard.running) {
         const Token *token = &pair->scoreboard.tokens[number];
-        const Span *span =
-            find_overlap(footprint, 0, DESTINATION, token->footprint.spans[DESTINATION]);
-        if (span)
-            report(pair, span, "being written", token->offset, format_text("$%u.dst", number));
+        for (unsigned operand = 0; operand < OPERANDS; operand++) {
+            if (!spans_overlap(footprint->spans[operand], token->footprint.spans[DESTINATION]))
+                continue;
+            for (unsigned i = 0; i < pair->threads.count; i++)
+                if (clashes(&pair->threads.items[i], operand, token, token->channels[i]))
+                    report(pair, &footprint->spans[operand], "being written",
+                           token->instruction->offset, format_text("$%u.dst", number));
+        }
     }
 }
 
@@ -131,7 +157,7 @@ static void check_token_reads(const Pair *pair, const Footprint *footprint, uint
     FOR_BITS (number, pair->scoreboard.reading) {
         const Token *token = &pair->scoreboard.tokens[number];
         if ((!queue || token->queue != queue) && overwrites_source(footprint, &token->footprint))
-            report(pair, &footprint->spans[DESTINATION], "being read", token->offset,
+            report(pair, &footprint->spans[DESTINATION], "being read", token->instruction->offset,
                    format_text("$%u.src", number));
     }
 }
@@ -197,12 +223,15 @@ void scoreboard_add_token(Pair *pair, const Footprint *footprint, Work work)
     check_token_reads(pair, footprint, queue);
     board->tokens[instruction->token] = (Token){
         .footprint = *footprint,
-        .offset = instruction->offset,
+        .instruction = instruction,
+        .layout = work.layout,
         .queue = queue,
         .issued_at = board->cycle,
         .read_at = board->cycle + work.read_cycles,
         .done_at = board->cycle + work.latency,
     };
+    for (unsigned i = 0; i < pair->threads.count; i++)
+        board->tokens[instruction->token].channels[i] = pair->threads.items[i].active;
     board->reading |= 1U << instruction->token;
     board->running |= 1U << instruction->token;
 }

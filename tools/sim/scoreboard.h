@@ -3,6 +3,7 @@
 #pragma once
 
 #include "tools/sim/instruction.h"
+#include "tools/sim/model.h"
 
 struct Pair;
 
@@ -14,9 +15,16 @@ typedef struct {
     uint64_t done_at; /* a cycle */
 } InOrder;
 
+/* Byte i of a result belongs to lane i / pitch % lanes. With a pitch of 0, it belongs to all. */
+typedef struct {
+    uint8_t pitch, lanes;
+} Layout;
+
 typedef struct {
     Footprint footprint;
-    uint32_t offset;
+    const Instruction *instruction;
+    Layout layout;
+    uint32_t channels[MAX_FUSED]; /* those that were active in each thread */
     uint32_t queue;
     uint64_t issued_at, read_at, done_at;
 } Token;
@@ -40,6 +48,7 @@ typedef struct {
 typedef struct {
     unsigned read_cycles, latency;
     unsigned unit;
+    Layout layout;
 } Work;
 
 /* Does the waits that the running instruction asks for, and faults if it needs one more. */

@@ -131,6 +131,7 @@ static void send_from(Thread *thread, uint32_t enabled, Work *work)
     const Latencies *latency = &launch->model->latency;
     launch->stats.sends++;
     launch->usage.lines += message.line_count;
+    work->layout = message.layout;
     work->read_cycles += message.payload_registers;
     work->latency = message.is_local ? latency->local_memory : latency->global_memory;
     if (thread->pair->instruction->function == PORT_GATEWAY)
@@ -166,7 +167,8 @@ void send_execute(Pair *pair)
     if (instruction->ends_thread)
         check_end(pair);
 
-    Work work = {.unit = instruction->function};
+    /* A masked send that no thread makes writes nothing, whatever its layout. */
+    Work work = {.unit = instruction->function, .layout = {4, instruction->lanes}};
     if (sender && field(read_descriptor(sender, 0), 7, 0) == SURFACE_LOCAL)
         work.unit |= LOCAL_UNIT;
     FOR_EACH (thread, pair->threads) {

@@ -11,6 +11,7 @@ typedef struct {
     uint32_t enabled;
     unsigned payload_registers, response_registers;
     uint8_t *response; /* in the thread's registers */
+    Layout layout;     /* of the response */
 
     /* What the data port touched, for the cycle model. */
     bool is_local;

@@ -6,7 +6,7 @@
 #include "tools/sim/scoreboard.h"
 #include "tools/sim/stats.h"
 
-enum { MAX_FUSED = 2, BINDING_TABLE_SIZE = 240 };
+enum { BINDING_TABLE_SIZE = 240 };
 
 typedef struct {
     bool is_known;
