@@ -237,7 +237,7 @@ void alu_execute(Thread *thread)
     if (!enabled)
         return;
 
-    Operation operation; /* too large to clear each time */
+    static _Thread_local Operation operation; /* too large to clear each time */
     operation.instruction = instruction;
     operation.control = load_dword(thread->registers + AT_CONTROL);
     if (operation.control & CONTROL_ALTERNATIVE && instruction->computes_floats)

@@ -76,7 +76,7 @@ static uint32_t leave_forward(Pair *pair, uint32_t target, bool when)
     return go_on_or_skip(pair, pair->instruction->jip);
 }
 
-/* Channels that pass go to `target` at once, and the others wait behind the branch. */
+/* Channels that do not pass wait behind the branch. Returns whether any passes. */
 static bool leave_together(Pair *pair)
 {
     bool any_pass = false;

@@ -24,7 +24,8 @@ static const Instruction *fetch(const Pair *pair)
 static void refresh_special_registers(Thread *thread)
 {
     const Pair *pair = thread->pair;
-    store_dword(thread->registers + AT_ENABLES, thread->active >> pair->instruction->first_lane);
+    /* ce0 knows nothing of the dispatch mask: channels that never started read as enabled. */
+    store_dword(thread->registers + AT_ENABLES, ~thread->waiting >> pair->instruction->first_lane);
     store_dword(thread->registers + AT_IP, pair->ip);
     memcpy(thread->registers + AT_TIMESTAMP, &pair->scoreboard.cycle, sizeof(uint64_t));
 }

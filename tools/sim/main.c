@@ -9,7 +9,7 @@
 #include <poll.h>
 #include <stdio.h>
 
-enum { DEFAULT_LIMIT = 100000000 };
+enum { DEFAULT_LIMIT = 20000000 };
 
 static void print_help(void)
 {

@@ -118,7 +118,12 @@ static const char *check_pitch(const Instruction *instruction)
 
 static const char *check_destination(const Instruction *instruction)
 {
-    File file = instruction->operands[DESTINATION].file;
+    const Operand *destination = &instruction->operands[DESTINATION];
+    File file = destination->file;
+    /* IGC widens the dispatch mask for its calls. That starts no channel. */
+    if (file == FILE_STATE && destination->start == AT_DISPATCH_MASK &&
+        instruction->opcode == OP_OR)
+        return NULL;
     if (instruction->saturates && has_trait(instruction, NO_MODIFIERS))
         return "operand rule: the opcode cannot saturate";
     if (file == FILE_ENABLES || file == FILE_IP || file == FILE_NOTIFICATION || file == FILE_STATE)

@@ -33,6 +33,7 @@ enum { HEADER_BYTES = offsetof(Message, body) };
 typedef struct {
     int socket;
     Engine engine;
+    bool has_replied; /* since the last read; a reply acknowledges */
     size_t next, end; /* the unread part of `input` */
     uint8_t input[BUFFER_BYTES];
 } Connection;
@@ -41,7 +42,9 @@ typedef struct {
 static bool refill(Connection *connection)
 {
     /* The runtime leaves Nagle's algorithm on: a delayed acknowledgement would stall it. */
-    setsockopt(connection->socket, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
+    if (!connection->has_replied)
+        setsockopt(connection->socket, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
+    connection->has_replied = false;
     ssize_t size = TEMP_FAILURE_RETRY(read(connection->socket, connection->input, BUFFER_BYTES));
     connection->next = 0;
     connection->end = MAX(size, 0);
@@ -60,15 +63,16 @@ static bool receive(Connection *connection, void *data, size_t size)
     return true;
 }
 
-static bool transmit(Connection *connection, const void *data, size_t size, bool more)
+static bool transmit(Connection *connection, const void *data, size_t size)
 {
-    int flags = MSG_NOSIGNAL | (more ? MSG_MORE : 0);
     for (size_t done = 0; done < size;) {
-        ssize_t sent = send(connection->socket, (const uint8_t *)data + done, size - done, flags);
+        ssize_t sent =
+            send(connection->socket, (const uint8_t *)data + done, size - done, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR)
             return false;
         done += MAX(sent, 0);
     }
+    connection->has_replied = true;
     return true;
 }
 
@@ -81,30 +85,39 @@ static bool access_register(Connection *connection, const Message *message)
     }
     uint32_t value = engine_read_register(&connection->engine, offset);
     Message reply = {MESSAGE_MMIO_REPLY, message->transaction, sizeof value, {value}};
-    return transmit(connection, &reply, HEADER_BYTES + reply.size, false);
+    return transmit(connection, &reply, HEADER_BYTES + reply.size);
 }
 
-static bool access_memory(Connection *connection, Message *message)
+static uint64_t address_in(const Message *message)
 {
-    Pages *pages = &connection->engine.pages;
-    uint64_t address = (uint64_t)field(message->body[0], 31, 24) << 32 | message->body[1];
-    size_t size = message->body[2];
-    bool is_write = message->type == MESSAGE_WRITE;
-    message->type = MESSAGE_READ_REPLY;
-    if (!is_write && !transmit(connection, message, HEADER_BYTES + message->size, size > 0))
-        return false;
+    return (uint64_t)field(message->body[0], 31, 24) << 32 | message->body[1];
+}
+
+static bool write_memory(Connection *connection, const Message *message)
+{
     uint8_t data[PAGE_BYTES];
-    for (size_t done = 0, part; done < size; done += part) {
+    for (size_t size = message->body[2], done = 0, part; done < size; done += part) {
         part = MIN(size - done, sizeof data);
-        if (is_write) {
-            if (!receive(connection, data, part))
-                return false;
-            physical_write(pages, address + done, data, part);
-        } else {
-            physical_read(pages, address + done, data, part);
-            if (!transmit(connection, data, part, done + part < size))
-                return false;
-        }
+        if (!receive(connection, data, part))
+            return false;
+        physical_write(&connection->engine.pages, address_in(message) + done, data, part);
+    }
+    return true;
+}
+
+/* The runtime reads a page at a time and waits for each, so the reply goes out in one piece. */
+static bool read_memory(Connection *connection, Message *message)
+{
+    uint8_t reply[sizeof *message + PAGE_BYTES];
+    message->type = MESSAGE_READ_REPLY;
+    size_t header = HEADER_BYTES + message->size;
+    memcpy(reply, message, header);
+    for (size_t size = message->body[2], done = 0, part; header || done < size; done += part) {
+        part = MIN(size - done, PAGE_BYTES);
+        physical_read(&connection->engine.pages, address_in(message) + done, reply + header, part);
+        if (!transmit(connection, reply, header + part))
+            return false;
+        header = 0;
     }
     return true;
 }
@@ -122,8 +135,8 @@ static bool serve_message(Connection *connection)
     switch (message.type) {
     case MESSAGE_CONTROL: return true;
     case MESSAGE_MMIO: return access_register(connection, &message);
-    case MESSAGE_READ:
-    case MESSAGE_WRITE: return access_memory(connection, &message);
+    case MESSAGE_READ: return read_memory(connection, &message);
+    case MESSAGE_WRITE: return write_memory(connection, &message);
     case MESSAGE_GLOBAL_ENTRY:
         global_map(&connection->engine.pages, message.body[1], load_bytes(&message.body[2], 8));
         return true;

@@ -80,14 +80,21 @@ static void count_line(Message *message, uint64_t address)
 
 static void copy(uint8_t *memory, uint8_t *to, const uint8_t *from, unsigned size)
 {
-    memcpy(to ? to : memory, from ? from : memory, size);
+    if (size == 4) /* nearly always, and then it needs no call */
+        memcpy(to ? to : memory, from ? from : memory, 4);
+    else
+        memcpy(to ? to : memory, from ? from : memory, size);
 }
 
 static void access_virtual(const Pair *pair, uint64_t address, uint8_t *to, const uint8_t *from,
                            unsigned size)
 {
     Pages *pages = &pair->launch->engine->pages;
-    if (!(to ? virtual_read(pages, address, to, size) : virtual_write(pages, address, from, size)))
+    uint8_t *memory = virtual_find(pages, address);
+    if (memory && address % PAGE_BYTES + size <= PAGE_BYTES)
+        copy(memory, to, from, size);
+    else if (!(to ? virtual_read(pages, address, to, size)
+                  : virtual_write(pages, address, from, size)))
         fault(pair, "wild address: %#" PRIx64 " is not mapped", address);
 }
 
