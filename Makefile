@@ -2,36 +2,123 @@
 .SUFFIXES:
 
 BUILD = build
+PREFIX = /usr/local
 CC = cc
+CXX = c++
 CFLAGS = -O2 -g
 WARNINGS = -Wall -Wextra
-SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -I.
-LIBEXEC = $(BUILD)/libexec/genpipe
-LIBRARY = $(BUILD)/obj/lib.a
+LLVM = /usr/lib/llvm-22
+LIBCLC = /usr/lib/clc/nvptx64--.bc
+JOBS != nproc
 
-OBJECTS_IN = sh -c 'for f in $$(find "$$@" -name "*.c" | sort); do echo "$(BUILD)/obj/$${f%.c}.o"; done' -
-OBJECTS != $(OBJECTS_IN) lib tools tests examples
-LIB_OBJECTS != $(OBJECTS_IN) lib/*.c
-GENPIPE_OBJECTS != $(OBJECTS_IN) tools/genpipe
-SIM_OBJECTS != $(OBJECTS_IN) tools/sim
-RUN_OBJECTS != $(OBJECTS_IN) tools/run
-LAYER_OBJECTS != $(OBJECTS_IN) tools/layer
-HOST_SOURCES != find examples tests -maxdepth 2 -name '*.c' | sort
+SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -I. -isystem $(LLVM)/include \
+	-DLLVM_BINDIR='"$(LLVM)/bin"'
+OBJ = $(BUILD)/obj
+LIBEXEC = $(BUILD)/libexec/genpipe
+LIBRARY = $(OBJ)/lib.a
+CHECKED = $(OBJ)/packages-checked
+
+# Loading the shared LLVM takes longer than most kernels take to compile, so stages link statically
+# and keep only what they use.
+STAGE_LDFLAGS = -no-pie -static-libstdc++ -static-libgcc -Wl,--gc-sections
+LLVM_LIBS = $$($(LLVM)/bin/llvm-config --link-static --ldflags --libs passes linker bitwriter) -lz -lzstd
+
+OBJECTS_OF = sh -c 'for f; do echo "$(OBJ)/$${f%.c}.o"; done' -
+OBJECTS != $(OBJECTS_OF) $$(find lib tools tests examples -name '*.c')
+LIB_OBJECTS != $(OBJECTS_OF) lib/*.c lib/ir/*.c
+GENPIPE_OBJECTS != $(OBJECTS_OF) tools/genpipe/*.c
+PREP_OBJECTS != $(OBJECTS_OF) tools/prep/*.c
+S2S_OBJECTS != $(OBJECTS_OF) tools/s2s/*.c
+PRINTF_OBJECTS != $(OBJECTS_OF) tools/printf/*.c
+INTRIN_OBJECTS != $(OBJECTS_OF) tools/intrin/*.c
+LOWER_OBJECTS != $(OBJECTS_OF) tools/lower/*.c
+MATCH_OBJECTS != $(OBJECTS_OF) tools/match/*.c
+EMIT_OBJECTS != $(OBJECTS_OF) tools/emit/*.c
+SIM_OBJECTS != $(OBJECTS_OF) tools/sim/*.c
+RUN_OBJECTS != $(OBJECTS_OF) tools/run/*.c
+LAYER_OBJECTS != $(OBJECTS_OF) tools/layer/*.c
+BUILTIN_SOURCES != echo lib/builtins/*.cl
+BUILTINS = $(BUILTIN_SOURCES:%.cl=$(OBJ)/%.bc)
+
+# Each C file of examples/ and tests/ is one OpenCL program.
+HOST_SOURCES != find examples tests -name '*.c'
 HOSTS = $(HOST_SOURCES:%.c=$(BUILD)/%)
 
-all: $(BUILD)/bin/genpipe
+STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LIBEXEC)/lower \
+	$(LIBEXEC)/match $(LIBEXEC)/emit
+TOOLS = $(STAGES) $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/layer.so
 
-$(OBJECTS):
+.PHONY: all hosts ready install demo test conformance corpus bench lint clean
+
+all: $(BUILD)/bin/genpipe $(TOOLS) $(LIBEXEC)/builtins.bin
+
+hosts: $(HOSTS)
+
+install: all
+	mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/libexec/genpipe"
+	install $(BUILD)/bin/genpipe "$(DESTDIR)$(PREFIX)/bin"
+	install $(TOOLS) "$(DESTDIR)$(PREFIX)/libexec/genpipe"
+	install -m 644 $(LIBEXEC)/builtins.bin "$(DESTDIR)$(PREFIX)/libexec/genpipe"
+
+demo:
+	@scripts/packages install build run
+	@$(MAKE) -j $(JOBS) all hosts
+	@examples/demo $(BUILD)
+
+ready:
+	@scripts/packages install build run test
+	@$(MAKE) -j $(JOBS) all hosts
+
+test: ready
+	BUILD=$(BUILD) bats tests
+
+conformance: ready
+	scripts/conformance $(BUILD)
+
+corpus: ready
+	scripts/corpus $(BUILD)
+
+bench: ready
+	scripts/bench $(BUILD)
+
+lint:
+	@scripts/packages install build lint
+	scripts/lint $(SOURCE_FLAGS)
+
+clean:
+	rm -rf $(BUILD)
+
+$(CHECKED):
+	@scripts/packages check build
 	@mkdir -p $(@D)
-	$(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS) -MMD -MP -c $(@:$(BUILD)/obj/%.o=%.c) -o $@
+	@touch $@
+
+# An object's source and headers are in its .d file, which its first build writes.
+$(OBJECTS): $(CHECKED) Makefile
+	@mkdir -p $(@D)
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS) -MMD -MP \
+		-c $(@:$(OBJ)/%.o=%.c) -o $@
 
 $(LIBRARY): $(LIB_OBJECTS)
 	rm -f $@
 	$(AR) -rcs $@ $(LIB_OBJECTS)
 
+$(LIBEXEC)/prep: $(PREP_OBJECTS)
+$(LIBEXEC)/s2s: $(S2S_OBJECTS)
+$(LIBEXEC)/printf: $(PRINTF_OBJECTS)
+$(LIBEXEC)/intrin: $(INTRIN_OBJECTS)
+$(LIBEXEC)/lower: $(LOWER_OBJECTS)
+$(LIBEXEC)/match: $(MATCH_OBJECTS)
+$(LIBEXEC)/emit: $(EMIT_OBJECTS)
+$(OBJ)/mkbuiltins: $(OBJ)/tools/mkbuiltins/main.o
+$(STAGES) $(OBJ)/mkbuiltins: $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@ $$($(OBJECTS_OF) tools/$(@F)/*.c) $(LIBRARY) \
+		$(LLVM_LIBS) -lyaml
+
 $(BUILD)/bin/genpipe: $(GENPIPE_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -o $@ $(GENPIPE_OBJECTS) $(LIBRARY) -lyaml
+	$(CC) $(LDFLAGS) -o $@ $(GENPIPE_OBJECTS) $(LIBRARY)
 
 $(LIBEXEC)/sim: $(SIM_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -43,11 +130,26 @@ $(LIBEXEC)/run: $(RUN_OBJECTS) $(LIBRARY)
 
 $(LIBEXEC)/layer.so: $(LAYER_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -shared -o $@ $(LAYER_OBJECTS) $(LIBRARY) -lpthread
+	$(CC) $(LDFLAGS) -shared -o $@ $(LAYER_OBJECTS) $(LIBRARY) -lyaml -lpthread
 
-# Each C file of examples/ and tests/ is one OpenCL program.
-$(HOSTS): $(HOST_SOURCES:%.c=$(BUILD)/obj/%.o) $(LIBRARY)
+$(HOSTS): $(HOST_SOURCES:%.c=$(OBJ)/%.o) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -o $@ $(@:$(BUILD)/%=$(BUILD)/obj/%.o) $(LIBRARY) -lOpenCL -lm -lpthread
+	$(CC) $(LDFLAGS) -o $@ $(@:$(BUILD)/%=$(OBJ)/%.o) $(LIBRARY) -lOpenCL -lm -lpthread
+
+# The builtin library: libclc, with our own functions in place of some of its.
+$(BUILTINS): $(CHECKED) $(BUILTIN_SOURCES) lib/builtins/gen.h
+	@mkdir -p $(@D)
+	$(LLVM)/bin/clang -target spir64 -cl-std=CL1.2 -O2 $(WARNINGS) -emit-llvm \
+		-c $(@:$(OBJ)/%.bc=%.cl) -o $@
+
+$(OBJ)/libclc.bc: $(CHECKED) lib/builtins/libclc.sed
+	$(LLVM)/bin/llvm-dis $(LIBCLC) -o $(OBJ)/libclc.ll
+	sed -f lib/builtins/libclc.sed $(OBJ)/libclc.ll | $(LLVM)/bin/llvm-as -o $@
+	rm $(OBJ)/libclc.ll
+
+$(LIBEXEC)/builtins.bin: $(OBJ)/mkbuiltins $(OBJ)/libclc.bc $(BUILTINS)
+	@mkdir -p $(@D)
+	$(LLVM)/bin/llvm-link $(OBJ)/libclc.bc $(BUILTINS:%=--override=%) -o $(OBJ)/builtins.bc
+	$(OBJ)/mkbuiltins $(OBJ)/builtins.bc $@
 
 -include $(OBJECTS:.o=.d)

@@ -15,8 +15,8 @@ static const Device devices[] = {
                       "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics "
                       "cl_khr_int64_extended_atomics",
         .local_bytes = 64 * 1024,
-        .group_threads = 64,
         .has_rotate = true,
+        .has_fused_threads = true,
     },
 };
 

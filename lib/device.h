@@ -10,9 +10,9 @@ typedef struct {
     uint32_t product_family; /* Intel's PRODUCT_FAMILY, which the loader checks */
     const char *extensions;  /* the OpenCL extensions we offer, separated by spaces */
     uint32_t local_bytes;    /* local memory of one work-group */
-    uint32_t group_threads;  /* hardware threads of one work-group */
     bool has_fp64;
     bool has_rotate;
+    bool has_fused_threads; /* two threads may share one instruction pointer */
 } Device;
 
 /* The device called `name`, or NULL. */

@@ -51,7 +51,7 @@ void *list_grow(void *items, size_t *capacity, size_t needed, size_t size)
 
 /* `item` points at each element in turn. The list must not grow meanwhile. */
 #define FOR_EACH(item, list)                                                                       \
-    for (__typeof__((list).items)(item) = (list).items;                                            \
+    for (__typeof__(&*(list).items)(item) = (list).items;                                          \
          (item) && (item) < (list).items + (list).count; (item)++)
 
 typedef LIST(uint8_t) Bytes;

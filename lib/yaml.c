@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <string.h>
 #include <strings.h>
 #include <yaml.h>
 
@@ -80,13 +81,17 @@ void yaml_end_list(Yaml *yaml)
     emit(yaml, yaml_sequence_end_event_initialize(&yaml->event));
 }
 
-/* libyaml quotes for syntax only; it does not know which plain scalars are numbers or booleans. */
+/* libyaml quotes for syntax only: it does not know which plain scalars are numbers or booleans, nor
+ * that Intel's parser takes only words. */
 static bool reads_as_text(const char *text)
 {
     static const char *const keywords[] = {"y",   "n",    "yes",   "no",  "on",
                                            "off", "true", "false", "null"};
     for (size_t i = 0; i < COUNT_OF(keywords); i++)
         if (!strcasecmp(text, keywords[i]))
+            return false;
+    for (const char *c = text; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr("_- ", *c))
             return false;
     return isalpha((unsigned char)*text) || *text == '_';
 }

@@ -1,12 +1,58 @@
 /* genpipe: runs a subcommand, as git does. */
-#include "lib/process.h"
+#include "lib/memory.h"
+#include "lib/stages.h"
+#include "tools/genpipe/commands.h"
 
+#include <string.h>
 #include <unistd.h>
+
+static const struct {
+    const char *name, *summary;
+    int (*run)(int argc, char **argv); /* NULL for an executable of its own */
+} commands[] = {
+    {"cc", "compile OpenCL C or LLVM IR to a zebin, through all the stages", cc_command},
+    {"report", "print the YAML reports of a stream or a zebin", report_command},
+    {"env", "define the bare stage names in a shell: eval \"$(genpipe env)\"", env_command},
+    {"run", "run an OpenCL program with genpipe as its compiler", NULL},
+    {"sim", "run an OpenCL program on a simulated GPU", NULL},
+};
+
+static int print_help(void)
+{
+    puts("usage: genpipe COMMAND [ARGUMENT...]\n\nCommands, each with its own --help:");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        printf("  %-8s%s\n", commands[i].name, commands[i].summary);
+    puts("\nStages, from stdin to stdout:");
+    for (int i = 0; i < STAGE_COUNT; i++)
+        printf("  %-8s%s\n", stages[i].name, stages[i].summary);
+    return EXIT_SUCCESS;
+}
+
+static _Noreturn void run_tool(char **argv)
+{
+    char *path = tool_path(argv[0]);
+    execv(path, argv);
+    fail_system("cannot run %s", path);
+}
 
 int main(int argc, char **argv)
 {
     if (argc < 2)
-        fail_usage("no command given");
-    execv(installed_path(format_text("libexec/genpipe/%s", argv[1])), argv + 1);
-    fail_system("cannot run %s", argv[1]);
+        fail_usage("no command given; try 'genpipe --help'");
+    if (!strcmp(argv[1], "--help"))
+        return print_help();
+    for (int i = 0; i < STAGE_COUNT; i++)
+        if (!strcmp(argv[1], stages[i].name))
+            run_tool(argv + 1);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strcmp(argv[1], commands[i].name) != 0)
+            continue;
+        if (!commands[i].run)
+            run_tool(argv + 1);
+        int status = commands[i].run(argc - 1, argv + 1);
+        if (fflush(stdout))
+            fail_system("cannot write stdout");
+        return status;
+    }
+    fail_usage("unknown command '%s'; try 'genpipe --help'", argv[1]);
 }

@@ -1,0 +1,165 @@
+/* What lower calls for the operations that the device lacks. */
+#include "gen.h"
+
+#pragma OPENCL FP_CONTRACT OFF
+
+float __genpipe_uitofp(ulong x)
+{
+    uint high = x >> 32;
+    uint dropped = high ? 32 - __builtin_clz(high) : 0;
+    /* The lowest bit remembers whether anything was dropped, which is all that rounding needs. */
+    uint kept = (uint)(x >> dropped) | ((uint)(x << (32 - dropped)) != 0);
+    return (float)kept * as_float((127 + dropped) << 23);
+}
+
+float __genpipe_sitofp(long x)
+{
+    float magnitude = __genpipe_uitofp(x < 0 ? -(ulong)x : x);
+    return x < 0 ? -magnitude : magnitude;
+}
+
+/* Both conversions saturate, and give 0 for NaN. */
+ulong __genpipe_fptoui(float x)
+{
+    uint high = gen_to_unsigned(x * 0x1p-32f);
+    uint low = gen_to_unsigned(__builtin_fmaf(high, -0x1p32f, x));
+    return (ulong)high << 32 | (x >= 0x1p64f ? UINT_MAX : low);
+}
+
+long __genpipe_fptosi(float x)
+{
+    ulong magnitude = __genpipe_fptoui(__builtin_fabsf(x));
+    if ((long)magnitude < 0)
+        return x < 0 ? LONG_MIN : LONG_MAX;
+    return x < 0 ? -magnitude : magnitude;
+}
+
+/* Each round takes away a float estimate of the quotient that is sure not to be too large, and
+ * gains 19 bits. */
+ulong __genpipe_udiv(ulong rest, ulong divisor)
+{
+    float reciprocal = gen_inv(__genpipe_uitofp(divisor)) * (1 - 0x1p-20f);
+    ulong quotient = 0;
+    while (divisor && rest >= divisor) {
+        ulong step = __genpipe_fptoui(__genpipe_uitofp(rest) * reciprocal);
+        step += !step;
+        quotient += step;
+        rest -= step * divisor;
+    }
+    return quotient;
+}
+
+long __genpipe_sdiv(long x, long y)
+{
+    ulong quotient = __genpipe_udiv(x < 0 ? -(ulong)x : x, y < 0 ? -(ulong)y : y);
+    return (x ^ y) < 0 ? -quotient : quotient;
+}
+
+/* A finite x other than 0 is the 24-bit result times 2^(*exponent - 23). */
+static uint significand(float x, int *exponent)
+{
+    uint field = as_uint(x) >> 23 & 0xFF, bits = (as_uint(x) & 0x7FFFFF) | (field ? 0x800000 : 0);
+    int shift = __builtin_clz(bits) - 8;
+    *exponent = (field ? field : 1) - 127 - shift;
+    return bits << shift;
+}
+
+/* Rounds bits * 2^(exponent - 26), where bit 26 is the highest one and bit 0 is sticky. */
+static float round_to_even(uint bits, int exponent)
+{
+    int shift = exponent < -126 ? -123 - exponent : 3;
+    shift = shift > 31 ? 31 : shift;
+    uint kept = bits >> shift, rest = bits << (32 - shift);
+    kept += rest > 0x80000000 || (rest == 0x80000000 && (kept & 1));
+    if (exponent > 127)
+        return INFINITY;
+    return as_float(kept + (exponent < -126 ? 0 : (exponent + 126) << 23));
+}
+
+static bool is_ordinary(float x)
+{
+    return x != 0 && __builtin_fabsf(x) < INFINITY;
+}
+
+float __genpipe_fdiv(float x, float y)
+{
+    if (!is_ordinary(x) || !is_ordinary(y))
+        return x * gen_inv(is_ordinary(y) ? __builtin_copysignf(1, y) : y);
+    int exponent, y_exponent;
+    uint rest = significand(x, &exponent), divisor = significand(y, &y_exponent);
+    if (rest < divisor) {
+        rest <<= 1;
+        exponent--;
+    }
+    uint quotient = 1;
+    rest -= divisor;
+    for (int bits = 26; bits > 0; bits -= 8) {
+        int step = bits < 8 ? bits : 8;
+        uint digit = (rest << step) / divisor;
+        quotient = quotient << step | digit;
+        rest = (rest << step) - digit * divisor;
+    }
+    float magnitude = round_to_even(quotient | (rest != 0), exponent - y_exponent);
+    return as_float(as_uint(magnitude) | ((as_uint(x) ^ as_uint(y)) & 0x80000000));
+}
+
+float __genpipe_sqrt(float x)
+{
+    if (!is_ordinary(x) || x < 0)
+        return gen_sqrt(x);
+    int exponent;
+    uint bits = significand(x, &exponent);
+    /* The 24-bit root of `square` is within a few units of the estimate. It is the nearest one
+     * when square - root^2 lies in (-root, root]. */
+    ulong square = (ulong)bits << (23 + (exponent & 1));
+    int root = gen_sqrt((float)bits * (exponent & 1 ? 0x1p24f : 0x1p23f));
+    int excess = (uint)square - (uint)root * root;
+    for (; excess > root; root++)
+        excess -= 2 * root + 1;
+    for (; excess <= -root; root--)
+        excess += 2 * root - 1;
+    return as_float(root + (((exponent >> 1) + 126) << 23));
+}
+
+float __genpipe_round(float x)
+{
+    float whole = __builtin_truncf(x);
+    return whole + __builtin_copysignf(__builtin_fabsf(x - whole) >= 0.5f, x);
+}
+
+/* The cases are those of GenAtomic, in its order. */
+static ulong apply_atomic(uint operation, ulong old, ulong operand, ulong expected)
+{
+    switch (operation) {
+    case 0: return operand;
+    case 1: return old + operand;
+    case 2: return old - operand;
+    case 3: return old & operand;
+    case 4: return old | operand;
+    case 5: return old ^ operand;
+    case 6: return (long)old > (long)operand ? old : operand;
+    case 7: return (long)old < (long)operand ? old : operand;
+    case 8: return old > operand ? old : operand;
+    case 9: return old < operand ? old : operand;
+    default: return old == expected ? operand : old;
+    }
+}
+
+/* Local memory has no 64-bit atomics, so they take a lock. The lane that holds it must release it
+ * inside the loop, as it cannot leave before the others: gen_opaque keeps LLVM from moving that. */
+ulong __genpipe_local_atomic(volatile local ulong *address, uint operation, ulong operand,
+                             ulong expected, volatile local uint *lock)
+{
+    ulong old = 0;
+    uint locked;
+    do {
+        locked = __atomic_exchange_n(lock, 1, __ATOMIC_RELAXED) == 0;
+        if (locked) {
+            old = *address;
+            *address = apply_atomic(operation, old, operand, expected);
+            gen_fence(CLK_LOCAL_MEM_FENCE);
+            __atomic_exchange_n(lock, 0, __ATOMIC_RELAXED);
+        }
+    } while (!gen_opaque(locked));
+    return old;
+}

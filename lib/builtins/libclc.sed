@@ -1,0 +1,12 @@
+# Turns the text of libclc's nvptx64 build, which holds nothing of NVIDIA's, into SPIR.
+
+# Constant memory is space 2, in types and in mangled names.
+s/addrspace(4)/addrspace(2)/g
+s/PU3AS4/PU3AS2/g
+/^target /d
+s/ "target-features"="[^"]*"//
+
+# Module flags would have to agree with those of every user's module.
+/^!llvm\./d
+/^!opencl\./d
+/^!nvvm/d

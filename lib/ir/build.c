@@ -1,0 +1,293 @@
+#include "lib/ir/build.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+void build_before(Value instruction)
+{
+    LLVMPositionBuilderBefore(ir.builder, instruction);
+    LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(instruction));
+}
+
+void build_at_entry(Value function)
+{
+    build_before(first_instruction(function));
+}
+
+void replace(Value instruction, Value replacement)
+{
+    if (replacement)
+        LLVMReplaceAllUsesWith(instruction, replacement);
+    LLVMInstructionEraseFromParent(instruction);
+}
+
+static Value splat(Type type, Value element)
+{
+    if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)
+        return element;
+    unsigned count = lane_count(type);
+    Value *elements = NEW_ARRAY(Value, count);
+    for (unsigned i = 0; i < count; i++)
+        elements[i] = element;
+    Value vector = LLVMConstVector(elements, count);
+    free(elements);
+    return vector;
+}
+
+Value constant(Type type, int64_t number)
+{
+    Type element = scalar_type(type);
+    unsigned width = LLVMGetIntTypeWidth(element);
+    uint64_t bits = width < 64 ? number & ((UINT64_C(1) << width) - 1) : (uint64_t)number;
+    return splat(type, LLVMConstInt(element, bits, width > 64));
+}
+
+Value word(uint32_t number)
+{
+    return LLVMConstInt(ir.i32, number, false);
+}
+
+Value real(Type type, double number)
+{
+    return splat(type, LLVMConstReal(scalar_type(type), number));
+}
+
+static bool commutes(LLVMOpcode opcode)
+{
+    return opcode == LLVMAdd || opcode == LLVMMul || opcode == LLVMAnd || opcode == LLVMOr ||
+           opcode == LLVMXor;
+}
+
+/* The result of an integer operation with a constant right side, if no instruction is needed. */
+static Value identity(LLVMOpcode opcode, Value left, Value right)
+{
+    bool zero = LLVMIsNull(right);
+    switch (opcode) {
+    case LLVMAdd:
+    case LLVMSub:
+    case LLVMXor:
+    case LLVMShl:
+    case LLVMLShr:
+    case LLVMAShr: return zero ? left : NULL;
+    case LLVMMul: return zero ? right : is_constant(right, 1) ? left : NULL;
+    case LLVMAnd: return zero ? right : right == LLVMConstAllOnes(type_of(right)) ? left : NULL;
+    case LLVMOr: return zero ? left : right == LLVMConstAllOnes(type_of(right)) ? right : NULL;
+    default: return NULL;
+    }
+}
+
+Value binary(LLVMOpcode opcode, Value left, Value right)
+{
+    if (LLVMIsConstant(left) && !LLVMIsConstant(right) && commutes(opcode))
+        return binary(opcode, right, left);
+    if ((opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) && LLVMIsNull(left))
+        return left;
+    Value same = LLVMIsConstant(right) ? identity(opcode, left, right) : NULL;
+    if (same)
+        return same;
+    uint64_t factor;
+    if (opcode == LLVMMul && get_constant(right, &factor) && !(factor & (factor - 1)))
+        return binary_with(LLVMShl, left, __builtin_ctzll(factor));
+    return LLVMBuildBinOp(ir.builder, opcode, left, right, "");
+}
+
+Value binary_with(LLVMOpcode opcode, Value left, int64_t right)
+{
+    return binary(opcode, left, constant(type_of(left), right));
+}
+
+Value compare(LLVMIntPredicate predicate, Value left, Value right)
+{
+    if (left == right) /* decided by whether it holds for any two equal numbers */
+        left = right = LLVMConstNull(type_of(left));
+    if (predicate == LLVMIntULT && LLVMIsNull(right))
+        left = right;
+    return LLVMBuildICmp(ir.builder, predicate, left, right, "");
+}
+
+Value compare_with(LLVMIntPredicate predicate, Value left, int64_t right)
+{
+    return compare(predicate, left, constant(type_of(left), right));
+}
+
+Value compare_reals(LLVMRealPredicate predicate, Value left, Value right)
+{
+    return LLVMBuildFCmp(ir.builder, predicate, left, right, "");
+}
+
+Value choose(Value condition, Value if_true, Value if_false)
+{
+    if (if_true == if_false || is_constant(condition, 1))
+        return if_true;
+    if (is_constant(condition, 0))
+        return if_false;
+    return LLVMBuildSelect(ir.builder, condition, if_true, if_false, "");
+}
+
+Value invert(Value value)
+{
+    return binary_with(LLVMXor, value, -1);
+}
+
+Value cast(LLVMOpcode opcode, Value value, Type type)
+{
+    if (opcode == LLVMBitCast && opcode_of(value) == LLVMBitCast &&
+        type_of(operand(value, 0)) == type)
+        return operand(value, 0);
+    return LLVMBuildCast(ir.builder, opcode, value, type, "");
+}
+
+Value resize(Value integer, Type type, bool is_signed)
+{
+    return LLVMBuildIntCast2(ir.builder, integer, type, is_signed, "");
+}
+
+Value byte_address(Value pointer, Value offset)
+{
+    return LLVMIsNull(offset) ? pointer : LLVMBuildGEP2(ir.builder, ir.i8, pointer, &offset, 1, "");
+}
+
+Value load(Type type, Value pointer, unsigned alignment)
+{
+    Value instruction = LLVMBuildLoad2(ir.builder, type, pointer, "");
+    LLVMSetAlignment(instruction, alignment);
+    return instruction;
+}
+
+Value store(Value value, Value pointer, unsigned alignment)
+{
+    Value instruction = LLVMBuildStore(ir.builder, value, pointer);
+    LLVMSetAlignment(instruction, alignment);
+    return instruction;
+}
+
+Value intrinsic(const char *name, unsigned count, Value *arguments)
+{
+    char *full_name = format_text("llvm.%s", name);
+    Type overload = type_of(arguments[0]);
+    Value function = LLVMGetIntrinsicDeclaration(
+        ir.module, LLVMLookupIntrinsicID(full_name, strlen(full_name)), &overload, 1);
+    free(full_name);
+    return LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, arguments, count,
+                          "");
+}
+
+unsigned alignment_at(unsigned alignment, uint64_t offset)
+{
+    uint64_t bits = alignment | offset;
+    return bits & -bits;
+}
+
+Value element_offset(Value element_pointer, Type type)
+{
+    Type outer = LLVMGetGEPSourceElementType(element_pointer);
+    Value sum = constant(type, 0);
+    uint64_t fixed = 0, number;
+    for (int i = 1; i < LLVMGetNumOperands(element_pointer); i++) {
+        Value index = operand(element_pointer, i);
+        if (i > 1 && LLVMGetTypeKind(outer) == LLVMStructTypeKind) {
+            unsigned field = constant_operand(element_pointer, i);
+            fixed += member_offset(outer, field);
+            outer = LLVMStructGetTypeAtIndex(outer, field);
+            continue;
+        }
+        if (i > 1)
+            outer = LLVMGetElementType(outer);
+        index = resize(index, type, true);
+        if (get_constant(index, &number))
+            fixed += number * size_in_memory(outer);
+        else
+            sum = binary(LLVMAdd, sum, binary_with(LLVMMul, index, size_in_memory(outer)));
+    }
+    return binary_with(LLVMAdd, sum, fixed);
+}
+
+Value expand_funnel_shift(Value call)
+{
+    Value high = operand(call, 0), low = operand(call, 1), count = operand(call, 2);
+    unsigned width = bit_width(type_of(call));
+    bool left = calls_intrinsic(call, "fshl");
+    uint64_t bits;
+    if (width == 1)
+        return left ? high : low;
+    if (get_constant(count, &bits)) {
+        if (bits % width == 0)
+            return left ? high : low;
+        bits = left ? bits % width : width - bits % width;
+        Value upper = binary_with(LLVMShl, high, bits);
+        return binary(LLVMOr, upper, binary_with(LLVMLShr, low, width - bits));
+    }
+    count = width & (width - 1) ? binary_with(LLVMURem, count, width)
+                                : binary_with(LLVMAnd, count, width - 1);
+    /* Shifting by 1 and then by the rest keeps a count of 0 from shifting by the full width. */
+    Value rest = binary(LLVMSub, constant(type_of(call), width - 1), count);
+    high = binary(LLVMShl, left ? high : binary_with(LLVMShl, high, 1), left ? count : rest);
+    low = binary(LLVMLShr, left ? binary_with(LLVMLShr, low, 1) : low, left ? rest : count);
+    return binary(LLVMOr, high, low);
+}
+
+bool is_native_rotation(Value call)
+{
+    return ir.device->has_rotate && operand(call, 0) == operand(call, 1) &&
+           bit_width(type_of(call)) == 32;
+}
+
+/* Moves what precedes `instruction` into a new block, which takes over the predecessors and is
+ * left open. The old block keeps its successors, so their phis stay right. */
+static BasicBlock split_before(Value instruction)
+{
+    BasicBlock tail = LLVMGetInstructionParent(instruction);
+    BasicBlock head = LLVMInsertBasicBlockInContext(ir.context, tail, "");
+    LLVMSetCurrentDebugLocation2(ir.builder, NULL);
+
+    /* Replacing a block that has a terminator would also rename it in those phis. */
+    Value terminator = LLVMGetBasicBlockTerminator(tail);
+    LLVMInstructionRemoveFromParent(terminator);
+    LLVMReplaceAllUsesWith(LLVMBasicBlockAsValue(tail), LLVMBasicBlockAsValue(head));
+    LLVMPositionBuilderAtEnd(ir.builder, tail);
+    LLVMInsertIntoBuilder(ir.builder, terminator);
+
+    LLVMPositionBuilderAtEnd(ir.builder, head);
+    for (Value moved; (moved = LLVMGetFirstInstruction(tail)) != instruction;) {
+        LLVMInstructionRemoveFromParent(moved);
+        LLVMInsertIntoBuilder(ir.builder, moved);
+    }
+    LLVMSetCurrentDebugLocation2(ir.builder, LLVMInstructionGetDebugLoc(instruction));
+    return head;
+}
+
+static Value jump_from(BasicBlock block, BasicBlock target)
+{
+    LLVMPositionBuilderAtEnd(ir.builder, block);
+    return LLVMBuildBr(ir.builder, target);
+}
+
+Branch build_branch(Value instruction, Value condition)
+{
+    BasicBlock tail = LLVMGetInstructionParent(instruction);
+    split_before(instruction);
+    BasicBlock if_true = LLVMInsertBasicBlockInContext(ir.context, tail, "");
+    BasicBlock if_false = LLVMInsertBasicBlockInContext(ir.context, tail, "");
+    LLVMBuildCondBr(ir.builder, condition, if_true, if_false);
+    return (Branch){jump_from(if_true, tail), jump_from(if_false, tail)};
+}
+
+Value build_loop(Value instruction, Value limit, uint64_t step)
+{
+    BasicBlock tail = LLVMGetInstructionParent(instruction);
+    BasicBlock head = split_before(instruction);
+    BasicBlock body = LLVMInsertBasicBlockInContext(ir.context, tail, "");
+    Value zero = LLVMConstNull(type_of(limit));
+    if (LLVMIsAConstantInt(limit) && limit != zero)
+        LLVMBuildBr(ir.builder, body);
+    else
+        LLVMBuildCondBr(ir.builder, compare(LLVMIntNE, limit, zero), body, tail);
+
+    LLVMPositionBuilderAtEnd(ir.builder, body);
+    Value index = LLVMBuildPhi(ir.builder, type_of(limit), "");
+    Value next = binary_with(LLVMAdd, index, step);
+    LLVMBuildCondBr(ir.builder, compare(LLVMIntULT, next, limit), body, tail);
+    LLVMAddIncoming(index, (Value[]){zero, next}, (BasicBlock[]){head, body}, 2);
+    LLVMPositionBuilderBefore(ir.builder, next);
+    return index;
+}

@@ -1,0 +1,122 @@
+/* Gen operations: calls to declared functions "gen.NAME.TYPES". docs/ir.md defines each. */
+#pragma once
+
+#include "lib/ir/ir.h"
+
+/* X(id, name, operands, kind); the operand count is the least for a store or an atomic. */
+#define GEN_OPERATIONS(X)                                                                          \
+    X(ARGUMENT, "argument", 2, HIDDEN)                                                             \
+    X(BUFFER_OFFSET, "buffer_offset", 1, HIDDEN)                                                   \
+    X(LOCAL_ID, "local_id", 1, HIDDEN)                                                             \
+    X(GROUP_ID, "group_id", 1, HIDDEN)                                                             \
+    X(LOCAL_SIZE, "local_size", 1, HIDDEN)                                                         \
+    X(ENQUEUED_LOCAL_SIZE, "enqueued_local_size", 1, HIDDEN)                                       \
+    X(GLOBAL_OFFSET, "global_offset", 1, HIDDEN)                                                   \
+    X(GLOBAL_SIZE, "global_size", 1, HIDDEN)                                                       \
+    X(GROUP_COUNT, "group_count", 1, HIDDEN)                                                       \
+    X(WORK_DIMENSIONS, "work_dimensions", 1, HIDDEN)                                               \
+    X(PRINTF_BUFFER, "printf_buffer", 1, HIDDEN)                                                   \
+    X(ADDRESS, "address", 2, HIDDEN)                                                               \
+    X(MAD, "mad", 3, PURE)                                                                         \
+    X(SMULH, "smulh", 2, PURE)                                                                     \
+    X(UMULH, "umulh", 2, PURE)                                                                     \
+    X(SMIN, "smin", 2, PURE)                                                                       \
+    X(SMAX, "smax", 2, PURE)                                                                       \
+    X(UMIN, "umin", 2, PURE)                                                                       \
+    X(UMAX, "umax", 2, PURE)                                                                       \
+    X(FMIN, "fmin", 2, PURE)                                                                       \
+    X(FMAX, "fmax", 2, PURE)                                                                       \
+    X(SADD_SAT, "sadd_sat", 2, PURE)                                                               \
+    X(UADD_SAT, "uadd_sat", 2, PURE)                                                               \
+    X(ABS, "abs", 1, PURE)                                                                         \
+    X(SHL, "shl", 2, PURE)                                                                         \
+    X(SHR, "shr", 2, PURE)                                                                         \
+    X(ASR, "asr", 2, PURE)                                                                         \
+    X(ROL, "rol", 2, PURE)                                                                         \
+    X(ROR, "ror", 2, PURE)                                                                         \
+    X(LZD, "lzd", 1, PURE)                                                                         \
+    X(CBIT, "cbit", 1, PURE)                                                                       \
+    X(BFREV, "bfrev", 1, PURE)                                                                     \
+    X(RNDD, "rndd", 1, PURE)                                                                       \
+    X(RNDU, "rndu", 1, PURE)                                                                       \
+    X(RNDE, "rnde", 1, PURE)                                                                       \
+    X(RNDZ, "rndz", 1, PURE)                                                                       \
+    X(INV, "inv", 1, PURE)                                                                         \
+    X(SQRT, "sqrt", 1, PURE)                                                                       \
+    X(RSQ, "rsq", 1, PURE)                                                                         \
+    X(LOG2, "log2", 1, PURE)                                                                       \
+    X(EXP2, "exp2", 1, PURE)                                                                       \
+    X(SIN, "sin", 1, PURE)                                                                         \
+    X(COS, "cos", 1, PURE)                                                                         \
+    X(TO_SIGNED, "to_signed", 1, PURE)                                                             \
+    X(TO_UNSIGNED, "to_unsigned", 1, PURE)                                                         \
+    X(TO_HALF, "to_half", 1, PURE)                                                                 \
+    X(FROM_HALF, "from_half", 1, PURE)                                                             \
+    X(SATURATE, "saturate", 1, PURE)                                                               \
+    X(MODIFY, "modify", 2, PURE)                                                                   \
+    X(FIELD, "field", 4, PURE)                                                                     \
+    X(LOAD, "load", 4, READ)                                                                       \
+    X(VOLATILE_LOAD, "volatile_load", 4, WRITE)                                                    \
+    X(STORE, "store", 5, WRITE)                                                                    \
+    X(ATOMIC, "atomic", 5, WRITE)                                                                  \
+    X(FENCE, "fence", 1, CONVERGENT)                                                               \
+    X(BARRIER, "barrier", 0, CONVERGENT)                                                           \
+    X(OPAQUE, "opaque", 1, CONVERGENT)
+
+#define GEN_ENUMERATOR(id, name, operands, kind) GEN_##id,
+typedef enum { GEN_NONE, GEN_OPERATIONS(GEN_ENUMERATOR) GEN_COUNT } GenOp;
+
+typedef enum {
+    GEN_KIND_HIDDEN, /* reads what the runtime passes; its operands are constants */
+    GEN_KIND_PURE,   /* a function of its operands, lane by lane */
+    GEN_KIND_READ,
+    GEN_KIND_WRITE,
+    GEN_KIND_CONVERGENT,
+} GenKind;
+
+typedef struct {
+    const char *name;
+    uint8_t operands;
+    GenKind kind;
+} GenInfo;
+
+extern const GenInfo gen_operations[GEN_COUNT];
+
+/* The operands of loads, stores and atomics. The detail is the element's size in bytes, or for an
+ * atomic its GenAtomic. */
+enum { ACCESS_SPACE, ACCESS_DETAIL, ACCESS_LOW, ACCESS_HIGH, ACCESS_DATA };
+
+/* An element size that stands for a dword at any alignment; 4 is an aligned one. */
+enum { UNALIGNED_DWORD = 5, MAX_ACCESS_DWORDS = 4 };
+
+typedef enum {
+    ATOMIC_EXCHANGE,
+    ATOMIC_ADD,
+    ATOMIC_SUB,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_SMAX,
+    ATOMIC_SMIN,
+    ATOMIC_UMAX,
+    ATOMIC_UMIN,
+    ATOMIC_COMPARE_EXCHANGE,
+    ATOMIC_COUNT
+} GenAtomic;
+
+/* The second operand of gen.modify. The absolute value is taken first. */
+enum { MODIFY_NEGATE = 1, MODIFY_ABSOLUTE = 2, MODIFY_INVERT = 4 };
+
+/* The operand of gen.fence, as in OpenCL C. */
+enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
+
+GenOp gen_op_of_function(Value function);
+GenOp gen_op_of(Value value);
+
+/* Gives a declaration that came from elsewhere the attributes of its operation. */
+void gen_set_attributes(Value function, GenOp op);
+
+Value gen_call(GenOp op, Type result, unsigned count, Value *operands);
+
+/* The same, where the result has the first operand's type. */
+Value gen_like(GenOp op, unsigned count, Value *operands);

@@ -1,0 +1,345 @@
+#include "lib/ir/ir.h"
+
+#include <inttypes.h>
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitReader.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/ErrorHandling.h>
+#include <llvm-c/Support.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+Ir ir;
+
+static const char *activity = "LLVM";
+
+static void on_fatal_error(const char *reason)
+{
+    fail("%s: %.*s", activity, (int)strcspn(reason, "\n"), reason);
+}
+
+static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
+{
+    (void)unused;
+    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
+        on_fatal_error(LLVMGetDiagInfoDescription(diagnostic));
+}
+
+void ir_initialize(void)
+{
+    LLVMInstallFatalErrorHandler(on_fatal_error);
+    ir.context = LLVMContextCreate();
+    LLVMContextSetDiagnosticHandler(ir.context, on_diagnostic, NULL);
+    LLVMContextSetDiscardValueNames(ir.context, true);
+    ir.builder = LLVMCreateBuilderInContext(ir.context);
+    ir.none = LLVMVoidTypeInContext(ir.context);
+    ir.i1 = LLVMInt1TypeInContext(ir.context);
+    ir.i8 = LLVMInt8TypeInContext(ir.context);
+    ir.i16 = LLVMInt16TypeInContext(ir.context);
+    ir.i32 = LLVMInt32TypeInContext(ir.context);
+    ir.i64 = LLVMInt64TypeInContext(ir.context);
+    ir.f32 = LLVMFloatTypeInContext(ir.context);
+
+    /* The upgrade would verify every module with line tables again, in every stage. */
+    const char *options[] = {tool_name, "-disable-auto-upgrade-debug-info"};
+    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
+}
+
+LLVMModuleRef read_bitcode(Span bitcode, bool lazy)
+{
+    LLVMMemoryBufferRef buffer =
+        LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode.data, bitcode.size, "", false);
+    LLVMModuleRef module;
+    activity = "the bitcode is truncated or damaged";
+    if (lazy ? LLVMGetBitcodeModuleInContext2(ir.context, buffer, &module)
+             : LLVMParseBitcodeInContext2(ir.context, buffer, &module))
+        fail("%s", activity);
+    if (!lazy)
+        LLVMDisposeMemoryBuffer(buffer);
+    activity = "LLVM";
+    return module;
+}
+
+Span write_bitcode(LLVMModuleRef module)
+{
+    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
+    return (Span){(const uint8_t *)LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
+}
+
+void verify_module(bool ours)
+{
+    char *message;
+    if (LLVMVerifyModule(ir.module, LLVMReturnStatusAction, &message)) {
+        if (ours)
+            fail_internal("the result is not valid IR: %s", message);
+        fail("the input is not valid IR: %.*s", (int)strcspn(message, "\n"), message);
+    }
+    LLVMDisposeMessage(message);
+}
+
+bool is_kernel(Value function)
+{
+    return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv &&
+           !LLVMIsDeclaration(function);
+}
+
+Value kernel_from(Value function)
+{
+    while (function && !is_kernel(function))
+        function = LLVMGetNextFunction(function);
+    return function;
+}
+
+Value next_kernel(Value kernel)
+{
+    return kernel_from(LLVMGetNextFunction(kernel));
+}
+
+Value first_instruction(Value function)
+{
+    BasicBlock entry = LLVMGetFirstBasicBlock(function);
+    return entry ? LLVMGetFirstInstruction(entry) : NULL;
+}
+
+Value next_instruction(Value instruction)
+{
+    Value next = LLVMGetNextInstruction(instruction);
+    if (next)
+        return next;
+    BasicBlock block = LLVMGetNextBasicBlock(LLVMGetInstructionParent(instruction));
+    return block ? LLVMGetFirstInstruction(block) : NULL;
+}
+
+Value next_phi(Value phi)
+{
+    return LLVMIsAPHINode(LLVMGetNextInstruction(phi));
+}
+
+const char *name_of(Value value)
+{
+    size_t length;
+    const char *name = LLVMGetValueName2(value, &length);
+    return length ? name : "";
+}
+
+Value function_of(Value instruction)
+{
+    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
+
+LLVMOpcode opcode_of(Value value)
+{
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(value);
+    return !opcode && LLVMIsAConstantExpr(value) ? LLVMGetConstOpcode(value) : opcode;
+}
+
+Value callee_of(Value value)
+{
+    return LLVMIsACallInst(value) ? LLVMIsAFunction(LLVMGetCalledValue(value)) : NULL;
+}
+
+bool is_intrinsic_named(Value function, const char *name)
+{
+    unsigned id = LLVMGetIntrinsicID(function);
+    if (!id)
+        return false;
+    size_t length;
+    return !strcmp(LLVMIntrinsicGetName(id, &length) + strlen("llvm."), name);
+}
+
+bool calls_intrinsic(Value value, const char *name)
+{
+    Value callee = callee_of(value);
+    return callee && is_intrinsic_named(callee, name);
+}
+
+bool get_constant(Value value, uint64_t *number)
+{
+    if (LLVMIsConstant(value) && kind_of(value) == LLVMVectorTypeKind) {
+        Value first = LLVMGetAggregateElement(value, 0);
+        for (unsigned i = 1; i < lane_count(type_of(value)); i++)
+            if (LLVMGetAggregateElement(value, i) != first)
+                return false;
+        value = first;
+    }
+    if (!LLVMIsAConstantInt(value) || LLVMGetIntTypeWidth(type_of(value)) > 64)
+        return false;
+    *number = LLVMConstIntGetZExtValue(value);
+    return true;
+}
+
+bool is_constant(Value value, uint64_t number)
+{
+    uint64_t actual;
+    return get_constant(value, &actual) && actual == number;
+}
+
+uint64_t constant_operand(Value user, unsigned index)
+{
+    uint64_t number;
+    if (!get_constant(operand(user, index), &number))
+        fail_at(user, "operand %u must be a constant", index);
+    return number;
+}
+
+bool has_one_use(Value value)
+{
+    LLVMUseRef use = LLVMGetFirstUse(value);
+    return use && !LLVMGetNextUse(use);
+}
+
+bool may_approximate(Value instruction)
+{
+    return (LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc) ||
+           LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, "fpmath", 6));
+}
+
+int address_index(Value instruction)
+{
+    switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMLoad:
+    case LLVMAtomicRMW:
+    case LLVMAtomicCmpXchg: return 0;
+    case LLVMStore: return 1;
+    default: return -1;
+    }
+}
+
+unsigned argument_alignment(Value call, unsigned index)
+{
+    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, index + 1, attribute_kind("align"));
+    return align ? LLVMGetEnumAttributeValue(align) : 1;
+}
+
+unsigned space_of(Value pointer)
+{
+    return LLVMGetPointerAddressSpace(scalar_type(type_of(pointer)));
+}
+
+Type scalar_type(Type type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+unsigned lane_count(Type type)
+{
+    return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetVectorSize(type) : 1;
+}
+
+Type with_scalar_type(Type shape, Type scalar)
+{
+    return LLVMGetTypeKind(shape) == LLVMVectorTypeKind ? LLVMVectorType(scalar, lane_count(shape))
+                                                        : scalar;
+}
+
+unsigned bit_width(Type type)
+{
+    return LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(ir.module), scalar_type(type));
+}
+
+uint64_t size_in_memory(Type type)
+{
+    return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module), type);
+}
+
+unsigned member_count(Type type)
+{
+    switch (LLVMGetTypeKind(type)) {
+    case LLVMStructTypeKind: return LLVMCountStructElementTypes(type);
+    case LLVMArrayTypeKind: return LLVMGetArrayLength2(type);
+    default: return lane_count(type);
+    }
+}
+
+Type member_type(Type type, unsigned index)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind ? LLVMStructGetTypeAtIndex(type, index)
+                                                       : LLVMGetElementType(type);
+}
+
+unsigned member_offset(Type type, unsigned index)
+{
+    return LLVMGetTypeKind(type) == LLVMStructTypeKind
+               ? LLVMOffsetOfElement(LLVMGetModuleDataLayout(ir.module), type, index)
+               : index * size_in_memory(member_type(type, index));
+}
+
+unsigned attribute_kind(const char *name)
+{
+    return LLVMGetEnumAttributeKindForName(name, strlen(name));
+}
+
+LLVMAttributeRef enum_attribute(const char *name, uint64_t value)
+{
+    return LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value);
+}
+
+Type by_value_type(Value kernel, unsigned index)
+{
+    LLVMAttributeRef byval =
+        LLVMGetEnumAttributeAtIndex(kernel, index + 1, attribute_kind("byval"));
+    return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
+}
+
+uint64_t get_number_attribute(Value function, const char *name)
+{
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
+    unsigned length;
+    return attribute ? strtoull(LLVMGetStringAttributeValue(attribute, &length), NULL, 10) : 0;
+}
+
+void set_number_attribute(Value function, const char *name, uint64_t number)
+{
+    char *text = format_text("%" PRIu64, number);
+    LLVMAddAttributeAtIndex(
+        function, LLVMAttributeFunctionIndex,
+        LLVMCreateStringAttribute(ir.context, name, strlen(name), text, strlen(text)));
+    free(text);
+}
+
+/* Printing an instruction numbers its whole function, too slow for a report with many of them. */
+static char *describe(Value instruction)
+{
+    static const char *const names[] = {
+        [LLVMLoad] = "load",           [LLVMStore] = "store",
+        [LLVMFAdd] = "fadd",           [LLVMFSub] = "fsub",
+        [LLVMAtomicRMW] = "atomicrmw", [LLVMAtomicCmpXchg] = "cmpxchg",
+    };
+    LLVMOpcode opcode = opcode_of(instruction);
+    if (opcode < COUNT_OF(names) && names[opcode])
+        return format_text("%s", names[opcode]);
+    if (callee_of(instruction))
+        return format_text("call %s", name_of(callee_of(instruction)));
+    char *text = LLVMPrintValueToString(instruction);
+    const char *start = text + strspn(text, " ");
+    char *line = format_text("%.*s", (int)strcspn(start, "\n"), start);
+    LLVMDisposeMessage(text);
+    return line;
+}
+
+char *location_of(Value instruction)
+{
+    unsigned length, line = LLVMGetDebugLocLine(instruction);
+    if (line) {
+        const char *file = LLVMGetDebugLocFilename(instruction, &length);
+        return format_text("%.*s:%u", (int)length, file, line);
+    }
+    if (!LLVMIsAInstruction(instruction))
+        return format_text("%s", name_of(instruction));
+    char *what = describe(instruction);
+    char *location = format_text("%s, at %s", name_of(function_of(instruction)), what);
+    free(what);
+    return location;
+}
+
+_Noreturn void fail_at(Value instruction, const char *format, ...)
+{
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fail("%s: %s", location_of(instruction), message);
+}

@@ -1,0 +1,146 @@
+/* The one LLVM module that a tool works on, and ways to walk and query it. */
+#pragma once
+
+#include "lib/device.h"
+#include "lib/map.h"
+#include "lib/stream.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+typedef LLVMValueRef Value;
+typedef LLVMTypeRef Type;
+typedef LLVMBasicBlockRef BasicBlock;
+typedef LIST(Value) Values;
+
+typedef struct {
+    LLVMContextRef context;
+    LLVMModuleRef module;
+    LLVMBuilderRef builder;
+    const Device *device;
+    Type none, i1, i8, i16, i32, i64, f32;
+} Ir;
+
+extern Ir ir;
+
+/* SPIR's address spaces. Kernel argument N, once it is a surface, has space SPACE_SURFACE + N. */
+enum {
+    SPACE_PRIVATE,
+    SPACE_GLOBAL,
+    SPACE_CONSTANT,
+    SPACE_LOCAL,
+    SPACE_GENERIC,
+    SPACE_SURFACE = 256
+};
+
+/* Kernel attributes by which lower tells emit how much memory it has laid out. */
+#define PRIVATE_BYTES_ATTRIBUTE "gen.private-bytes"
+#define LOCAL_BYTES_ATTRIBUTE "gen.local-bytes"
+
+/* The section of the strings that the host reads when it prints. */
+#define HOST_STRING_SECTION ".data.const.string"
+
+void ir_initialize(void);
+
+/* A lazy module reads a function's body only when it is linked into another module. */
+LLVMModuleRef read_bitcode(Span bitcode, bool lazy);
+Span write_bitcode(LLVMModuleRef module);
+
+/* Fails with the verifier's first complaint; `ours` says whose fault that is. */
+void verify_module(bool ours);
+
+/* Walks. The current element may be erased; what is added right after it is not visited. */
+#define WALK(type, item, first, next)                                                              \
+    for (type item = (first), item##_next; (item) && (item##_next = next(item), true);             \
+         (item) = item##_next)
+#define FOR_FUNCTIONS(function, module)                                                            \
+    WALK(Value, function, LLVMGetFirstFunction(module), LLVMGetNextFunction)
+#define FOR_GLOBALS(global, module)                                                                \
+    WALK(Value, global, LLVMGetFirstGlobal(module), LLVMGetNextGlobal)
+#define FOR_KERNELS(kernel)                                                                        \
+    WALK(Value, kernel, kernel_from(LLVMGetFirstFunction(ir.module)), next_kernel)
+#define FOR_BLOCKS(block, function)                                                                \
+    WALK(BasicBlock, block, LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock)
+#define FOR_INSTRUCTIONS(instruction, block)                                                       \
+    WALK(Value, instruction, LLVMGetFirstInstruction(block), LLVMGetNextInstruction)
+#define FOR_CODE(instruction, function)                                                            \
+    WALK(Value, instruction, first_instruction(function), next_instruction)
+#define FOR_PHIS(phi, block)                                                                       \
+    WALK(Value, phi, LLVMIsAPHINode(LLVMGetFirstInstruction(block)), next_phi)
+#define FOR_USERS(user, value)                                                                     \
+    WALK(LLVMUseRef, user##_use, LLVMGetFirstUse(value), LLVMGetNextUse)                           \
+    for (Value user = LLVMGetUser(user##_use); (user); (user) = NULL)
+
+bool is_kernel(Value function);
+Value kernel_from(Value function);
+Value next_kernel(Value kernel);
+Value first_instruction(Value function);
+Value next_instruction(Value instruction);
+Value next_phi(Value phi);
+
+static inline Value operand(Value user, unsigned index)
+{
+    return LLVMGetOperand(user, index);
+}
+
+static inline Type type_of(Value value)
+{
+    return LLVMTypeOf(value);
+}
+
+static inline LLVMTypeKind kind_of(Value value)
+{
+    return LLVMGetTypeKind(LLVMTypeOf(value));
+}
+
+const char *name_of(Value value);
+Value function_of(Value instruction);
+
+/* The opcode of an instruction or constant expression, else 0. */
+LLVMOpcode opcode_of(Value value);
+
+/* The function that `value` calls directly, or NULL. */
+Value callee_of(Value value);
+
+/* The same if it is an LLVM intrinsic whose name, without "llvm." and types, is `name`. */
+bool is_intrinsic_named(Value function, const char *name);
+bool calls_intrinsic(Value value, const char *name);
+
+/* Whether `value` is an integer constant of at most 64 bits, or a splat of one. */
+bool get_constant(Value value, uint64_t *number);
+bool is_constant(Value value, uint64_t number);
+uint64_t constant_operand(Value user, unsigned index);
+bool has_one_use(Value value);
+
+/* Whether a float operation may be off by a few units in the last place. */
+bool may_approximate(Value instruction);
+
+/* The operand index of the address that a load, store or atomic accesses, or -1. */
+int address_index(Value instruction);
+unsigned argument_alignment(Value call, unsigned index);
+unsigned space_of(Value pointer);
+
+Type scalar_type(Type type);
+unsigned lane_count(Type type);
+Type with_scalar_type(Type shape, Type scalar);
+unsigned bit_width(Type type); /* of one element */
+uint64_t size_in_memory(Type type);
+
+/* Of a struct, array or vector. */
+unsigned member_count(Type type);
+Type member_type(Type type, unsigned index);
+unsigned member_offset(Type type, unsigned index);
+
+LLVMAttributeRef enum_attribute(const char *name, uint64_t value);
+unsigned attribute_kind(const char *name);
+
+/* The type that a kernel argument holds by value, behind its pointer; else NULL. */
+Type by_value_type(Value kernel, unsigned index);
+
+/* A number kept as a function attribute; 0 when absent. */
+uint64_t get_number_attribute(Value function, const char *name);
+void set_number_attribute(Value function, const char *name, uint64_t number);
+
+/* "file:line", or without line tables the function and the instruction. To be freed. */
+char *location_of(Value instruction);
+_Noreturn void fail_at(Value instruction, const char *format, ...) PRINTF_LIKE(2);

@@ -1,0 +1,14 @@
+/* The running stage's YAML report. Ids and reasons are string literals. */
+#pragma once
+
+#include "lib/ir/ir.h"
+
+/* What follows is said of this kernel. */
+void report_select(Value kernel);
+
+void report_rewrite(const char *id);
+void report_missed(const char *id, Value instruction, const char *why);
+void report_figure(const char *name, uint64_t figure);
+
+/* Appends the document, with an entry for every kernel of the module. */
+void report_write(Bytes *output, bool with_time);

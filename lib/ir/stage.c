@@ -1,0 +1,207 @@
+#include "lib/ir/stage.h"
+
+#include "lib/file.h"
+#include "lib/ir/legal.h"
+#include "lib/ir/report.h"
+#include "lib/process.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#define STAGES_METADATA "genpipe.stages"
+#define DEVICE_METADATA "genpipe.device"
+
+enum { MAX_OPTIONS = 16, FIRST_LONG_OPTION = 256 };
+
+static StageId running;
+static Bytes reports;
+static const char *device_option, *time_option, *help_option;
+
+static const StageOption common_options[] = {
+    {"device", 'd', "DEVICE", "the device to compile for", &device_option},
+    {"time", 0, NULL, "add the CPU time to the report", &time_option},
+    {"help", 0, NULL, "print this text", &help_option},
+};
+
+static _Noreturn void print_help(const StageOption *options, size_t count)
+{
+    printf("usage: genpipe %s [OPTION...] <INPUT >OUTPUT\n%s\n\n", tool_name,
+           stages[running].summary);
+    for (const StageOption *option = options; option < options + count; option++) {
+        int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
+        width += printf("--%s %s", option->name, option->parameter ? option->parameter : "");
+        printf("%*s%s\n", 26 - width, "", option->help);
+    }
+    exit(EXIT_SUCCESS);
+}
+
+static void parse_options(int argc, char **argv, const StageOption *own)
+{
+    StageOption options[MAX_OPTIONS];
+    size_t count = 0;
+    while (own && own->name)
+        options[count++] = *own++;
+    for (size_t i = 0; i < COUNT_OF(common_options); i++)
+        options[count++] = common_options[i];
+
+    struct option long_options[MAX_OPTIONS + 1] = {0};
+    char letters[2 * MAX_OPTIONS + 2] = ":", *next_letter = letters + 1;
+    for (size_t i = 0; i < count; i++) {
+        char letter = options[i].letter;
+        long_options[i] = (struct option){options[i].name, options[i].parameter != NULL, NULL,
+                                          letter ? letter : FIRST_LONG_OPTION + (int)i};
+        if (letter)
+            next_letter += sprintf(next_letter, "%c%s", letter, options[i].parameter ? ":" : "");
+    }
+    for (int code; (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
+        if (code == ':' || code == '?')
+            fail_usage(code == ':' ? "option '%s' needs a value" : "unknown option '%s'",
+                       argv[optind - 1]);
+        for (size_t i = 0; i < count; i++)
+            if (long_options[i].val == code)
+                *options[i].value = options[i].parameter ? optarg : "";
+    }
+    if (help_option)
+        print_help(options, count);
+    if (optind < argc)
+        fail_usage("unexpected operand '%s'; a stage reads stdin", argv[optind]);
+}
+
+/* The text of the named metadata's entry `index`, or NULL. To be freed. */
+static char *recorded(const char *name, unsigned index)
+{
+    unsigned count = LLVMGetNamedMetadataNumOperands(ir.module, name), length = 0;
+    if (index >= count)
+        return NULL;
+    Value *nodes = NEW_ARRAY(Value, count);
+    LLVMGetNamedMetadataOperands(ir.module, name, nodes);
+    Value string = LLVMGetNumOperands(nodes[index]) == 1 ? operand(nodes[index], 0) : NULL;
+    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
+    free(nodes);
+    return format_text("%.*s", (int)length, text ? text : "");
+}
+
+static void record(const char *name, const char *text)
+{
+    LLVMMetadataRef string = LLVMMDStringInContext2(ir.context, text, strlen(text));
+    LLVMAddNamedMetadataOperand(
+        ir.module, name, LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, &string, 1)));
+}
+
+static bool has_run(StageId id)
+{
+    bool found = false;
+    char *name;
+    for (unsigned i = 0; !found && (name = recorded(STAGES_METADATA, i)); i++) {
+        found = !strcmp(name, stages[id].name);
+        free(name);
+    }
+    return found;
+}
+
+/* Another tool in the pipe, such as opt, can bring back what a stage has removed. */
+static bool is_done(StageId id)
+{
+    if (!has_run(id))
+        return false;
+    if (id == STAGE_INTRIN)
+        return !has_memory_intrinsics();
+    return id != STAGE_LOWER || !find_illegal().where;
+}
+
+static void choose_device(void)
+{
+    const char *named = device_option ? device_option : getenv("GENPIPE_DEVICE");
+    char *earlier = recorded(DEVICE_METADATA, 0);
+    if (earlier && named && *named && strcmp(earlier, ir.device->name) != 0)
+        fail("the module is compiled for %s, not for %s", earlier, named);
+    if (earlier && !(ir.device = device_find(earlier)))
+        fail("the module is compiled for the unknown device '%s'", earlier);
+    free(earlier);
+}
+
+static Stream load(const Bytes *input, bool lazy)
+{
+    Stream stream = stream_split(input);
+    if (stream.kind != STREAM_BITCODE)
+        fail("the input is a finished zebin, not LLVM bitcode");
+    ir.module = read_bitcode(stream.payload, lazy);
+    const char *target = LLVMGetTarget(ir.module);
+    if (strncmp(target, "spir64", strlen("spir64")) != 0)
+        fail("the module is for the target '%s', not for spir64", target);
+    choose_device();
+    return stream;
+}
+
+static size_t missing_stages(Command *commands)
+{
+    size_t count = 0;
+    for (StageId id = 0; id < running; id++)
+        if (stages[running].needs >> id & 1 && !is_done(id)) {
+            Command *command = &commands[count++];
+            PUSH(*command, tool_path(stages[id].name));
+            PUSH(*command, "-d");
+            PUSH(*command, ir.device->name);
+            if (time_option)
+                PUSH(*command, "--time");
+        }
+    return count;
+}
+
+void stage_begin(StageId id, int argc, char **argv, const StageOption *options)
+{
+    static Bytes input; /* a lazy module goes on reading it */
+    running = id;
+    tool_name = stages[id].name;
+    parse_options(argc, argv, options);
+    ir.device = device_choose(device_option);
+    ir_initialize();
+
+    input = read_file("-");
+    Stream stream = load(&input, id == STAGE_PREP);
+    if (is_done(id)) {
+        write_file("-", input.items, input.count);
+        exit(EXIT_SUCCESS);
+    }
+    static Command commands[STAGE_COUNT];
+    size_t count = missing_stages(commands);
+    if (count) {
+        LLVMDisposeModule(ir.module);
+        Bytes given = input;
+        input = run_pipeline(commands, count, &given);
+        free(given.items);
+        stream = load(&input, false);
+    }
+    bytes_append(&reports, stream.reports.data, stream.reports.size);
+}
+
+bool extra_checks(void)
+{
+    return getenv("GENPIPE_CHECK") != NULL;
+}
+
+int stage_end(void)
+{
+    if (!LLVMGetNamedMetadataNumOperands(ir.module, DEVICE_METADATA))
+        record(DEVICE_METADATA, ir.device->name);
+    if (!has_run(running))
+        record(STAGES_METADATA, tool_name);
+    if (extra_checks())
+        verify_module(true);
+    Span bitcode = write_bitcode(ir.module);
+    report_write(&reports, time_option);
+    Bytes stream = stream_join(bitcode, &reports);
+    write_file("-", stream.items, stream.count);
+    free(stream.items);
+    return EXIT_SUCCESS;
+}
+
+int stage_end_with_binary(Bytes binary)
+{
+    report_write(&reports, time_option);
+    bytes_append(&binary, reports.items, reports.count);
+    write_file("-", binary.items, binary.count);
+    free(binary.items);
+    return EXIT_SUCCESS;
+}

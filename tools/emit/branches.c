@@ -1,0 +1,176 @@
+/* Lays the blocks out as one run of instructions with goto and join.
+ *
+ * A goto switches off the lanes that take it, and they wait at its target until a join there. When
+ * no lane is left, a goto or join moves on to the nearest place where some may be waiting. A goto
+ * that leads back runs its lanes first, and the others wait just after it.
+ *
+ * Even a branch that all lanes agree on is a goto: IGC turns jmpi off where threads are fused,
+ * as part of its workaround for them. */
+#include "tools/emit/native.h"
+
+/* A longer block is cheaper to jump over when no lane needs it. */
+enum { MAX_PREDICATED = 6 };
+
+/* Labels are numbered in layout order. Each block has one at its start and one after its jump back. */
+enum { AT_START, AFTER_LOOP, LABELS_PER_BLOCK };
+
+static uint32_t label_of(int block, int which)
+{
+    return LABELS_PER_BLOCK * block + which;
+}
+
+static void add_label(Code *code, uint32_t label)
+{
+    add_native(code, (Native){.op = OP_LABEL, .label = label});
+}
+
+static Predicate edge_predicate(const Block *block, int edge)
+{
+    if (!block->branch)
+        return PREDICATE_NONE;
+    return (block->branch->predicate == PREDICATE_SET) == !edge ? PREDICATE_SET : PREDICATE_CLEAR;
+}
+
+/* A scalar is written whichever way the lanes go, unless the whole group goes one way. */
+static void add_insts(Code *code, const Insts *insts, const Block *guard, int edge)
+{
+    FOR_EACH (at, *insts) {
+        Inst inst = **at;
+        if (guard && guard->branch && (!inst.is_scalar || guard->branches_uniformly)) {
+            inst.predicate = edge_predicate(guard, edge);
+            inst.flag = guard->branch->flag;
+        }
+        if (inst.op != OP_BRANCH)
+            expand_inst(code, &inst);
+    }
+}
+
+static void add_goto(Code *code, int from, int to, const Block *guard, int edge)
+{
+    Inst condition = {0};
+    if (guard && guard->branch) {
+        condition.predicate = edge_predicate(guard, edge);
+        condition.flag = guard->branch->flag;
+    }
+    Native jump = piece_of(code, &condition, OP_GOTO, 0, code->kernel->simd);
+    jump.label = label_of(to, AT_START);
+    jump.jumps_back = to <= from;
+    jump.resume = label_of(from, AFTER_LOOP);
+    add_native(code, jump);
+    if (jump.jumps_back)
+        add_label(code, jump.resume);
+}
+
+/* Whether the next block is a short one that only this branch enters, and that rejoins it. */
+static bool can_predicate(const Kernel *kernel, int index, int edge)
+{
+    const Block *block = &kernel->blocks[index], *side = block + 1;
+    if (block->branches_uniformly || block->flow->successors[edge] != index + 1 ||
+        block->flow->successors[!edge] != index + 2 || side->flow->predecessors.count != 1 ||
+        side->flow->successor_count != 1 || side->flow->successors[0] != index + 2 ||
+        side->insts.count + side->copies[0].count > MAX_PREDICATED)
+        return false;
+    FOR_INSTS (inst, side)
+        if (inst->predicate || inst->condition || inst->op == OP_LIVE_LANES ||
+            (inst->is_scalar && opcode_has(inst->op, ACCESSES)))
+            return false;
+    return true;
+}
+
+/* Returns the next block to lay out. */
+static int add_edges(Code *code, int index)
+{
+    const Kernel *kernel = code->kernel;
+    const Block *block = &kernel->blocks[index];
+    const int *targets = block->flow->successors;
+    int last = 0; /* the edge of the lanes that are left after a conditional goto */
+    if (block->branch) {
+        last = targets[0] <= index || (targets[1] > index && targets[0] != index + 1);
+        add_insts(code, &block->copies[!last], block, !last);
+        if (can_predicate(kernel, index, last)) {
+            add_insts(code, &block->copies[last], block, last);
+            add_insts(code, &block[1].insts, block, last);
+            add_insts(code, &block[1].copies[0], block, last);
+            return index + 2;
+        }
+        add_goto(code, index, targets[!last], block, !last);
+        code->is_partial |= !block->branches_uniformly;
+    }
+    int target = block->flow->successor_count ? targets[last] : kernel->block_count;
+    add_insts(code, &block->copies[last], NULL, 0);
+    if (target != index + 1)
+        add_goto(code, index, target, NULL, 0);
+    return index + 1;
+}
+
+typedef LIST(uint32_t) Labels;
+
+/* The places where lanes may wait, nearest last. */
+static void expect_lanes(Labels *waiting, uint32_t label)
+{
+    size_t place = waiting->count;
+    while (place && waiting->items[place - 1] < label)
+        place--;
+    if (place && waiting->items[place - 1] == label)
+        return;
+    PUSH(*waiting, label);
+    for (size_t i = waiting->count - 1; i > place; i--)
+        waiting->items[i] = waiting->items[i - 1];
+    waiting->items[place] = label;
+}
+
+static void add_join(Code *code, const Labels *waiting)
+{
+    uint32_t resume = waiting->count ? LAST(*waiting) : code->label_count++;
+    add_native(code, (Native){.op = OP_JOIN, .lanes = code->kernel->simd, .resume = resume});
+    if (!waiting->count)
+        add_label(code, resume);
+}
+
+static void add_joins(Code *code)
+{
+    Natives plain = code->natives;
+    Labels waiting = {0};
+    code->natives = (Natives){0};
+    RESERVE(code->natives, plain.count + code->label_count);
+    FOR_EACH (native, plain) {
+        if (native->op == OP_GOTO && !native->jumps_back) {
+            expect_lanes(&waiting, native->label);
+            native->resume = LAST(waiting);
+        }
+        PUSH(code->natives, *native);
+        if (native->op != OP_LABEL)
+            continue;
+        int block = native->label / LABELS_PER_BLOCK;
+        bool starts_block = native->label % LABELS_PER_BLOCK == AT_START;
+        if (waiting.count && LAST(waiting) == native->label) {
+            waiting.count--;
+            if (!starts_block && native[1].op == OP_LABEL) /* one join serves both labels */
+                expect_lanes(&waiting, native[1].label);
+            else
+                add_join(code, &waiting);
+        }
+        if (starts_block && block < code->kernel->block_count &&
+            code->kernel->flow.blocks[block].loop == block)
+            expect_lanes(&waiting, label_of(code->kernel->flow.blocks[block].latch, AFTER_LOOP));
+    }
+    free(plain.items);
+    free(waiting.items);
+}
+
+void expand_kernel(Code *code)
+{
+    const Kernel *kernel = code->kernel;
+    add_prologue(code);
+    for (int i = 0; i < kernel->block_count; i = add_edges(code, i)) {
+        code->is_partial = kernel->blocks[i].is_partial;
+        add_label(code, label_of(i, AT_START));
+        add_insts(code, &kernel->blocks[i].insts, NULL, 0);
+    }
+    code->is_partial = false;
+    code->label_count = label_of(kernel->block_count, AT_START) + 1;
+    add_label(code, code->label_count - 1);
+    fence_before_end(code);
+    add_end_of_thread(code);
+    add_joins(code);
+}

@@ -1,0 +1,67 @@
+#include "tools/emit/mir.h"
+
+VariableId new_variable(Kernel *kernel, int block, bool is_scalar)
+{
+    if (!kernel->variables.count)
+        PUSH(kernel->variables, (Variable){0});
+    PUSH(kernel->variables, (Variable){.block = block,
+                                       .alignment = 1,
+                                       .is_scalar = is_scalar,
+                                       .takes_register = !is_scalar});
+    return kernel->variables.count - 1;
+}
+
+Inst *new_inst(Kernel *kernel, Opcode op)
+{
+    Inst *inst = ARENA_ARRAY(&kernel->arena, Inst, 1);
+    inst->op = op;
+    return inst;
+}
+
+Inst *new_copy(Kernel *kernel, Operand to, Operand from)
+{
+    Inst *inst =
+        new_inst(kernel, to.file == FILE_SLOT ? OP_SPILL : from.file == FILE_SLOT ? OP_FILL : OP_MOV);
+    inst->is_scalar = to.file == FILE_SCALAR;
+    inst->result = to;
+    inst->sources[0] = from;
+    inst->result_count = inst->source_count = 1;
+    return inst;
+}
+
+int predecessor_index(const Block *block, int predecessor)
+{
+    int low = 0, high = block->flow->predecessors.count - 1; /* they are in layout order */
+    while (low < high) {
+        int middle = (low + high) / 2;
+        if (block->flow->predecessors.items[middle] < predecessor)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+unsigned first_grouped_source(const Inst *inst)
+{
+    bool sends_data = inst->op == OP_STORE || (inst->op == OP_ATOMIC && !is_wide_access(inst));
+    return sends_data ? inst->access.address_words : inst->source_count;
+}
+
+void release_kernel(Kernel *kernel)
+{
+    FOR_MIR_BLOCKS (block, kernel) {
+        free(block->phis.items);
+        free(block->insts.items);
+        free(block->copies[0].items);
+        free(block->copies[1].items);
+        free(block->live_in.items);
+        free(block->live_out.items);
+    }
+    free(kernel->variables.items);
+    free(kernel->payload.items);
+    free(kernel->surfaces.items);
+    flow_release(&kernel->flow);
+    arena_release(&kernel->arena);
+    *kernel = (Kernel){.function = kernel->function};
+}

@@ -1,0 +1,254 @@
+/* The machine IR. It is in SSA form until allocation, and does not depend on the SIMD width.
+ *
+ * A variable holds a dword: one per lane if it is a vector, one in all if it is a scalar. A boolean
+ * is 0 or all ones. Vector variables are written only in active lanes and all have one layout, so
+ * they are live along a lane's path. Scalars are written whatever the mask, so they are live along
+ * the thread's path, which visits both sides of a divergent branch. */
+#pragma once
+
+#include "lib/ir/flow.h"
+#include "lib/ir/gen.h"
+#include "tools/emit/opcodes.h"
+
+#include <stdio.h>
+
+enum { GRF_BYTES = 32, GRF_COUNT = 128, MAX_SOURCES = 6, UNPLACED = INT32_MAX };
+
+typedef uint32_t VariableId; /* 0 is none */
+typedef LIST(VariableId) VariableIds;
+
+typedef enum {
+    FILE_NONE,
+    FILE_VARIABLE,
+    FILE_IMMEDIATE,
+    FILE_PER_LANE,      /* the immediate `value` times the SIMD width */
+    FILE_PRIVATE_START, /* the immediate offset of private memory in the thread's scratch space */
+    FILE_SYMBOL,        /* an immediate that the loader fills: word value % 2 of symbol value / 2 */
+    FILE_PAYLOAD,       /* byte `value` of the arguments */
+    FILE_LOCAL_ID,      /* of dimension `value`, a word per lane */
+    /* Variables become these. */
+    FILE_SCALAR, /* byte `value` of the register file; r0 is reached this way from the start */
+    FILE_VECTOR, /* vector register `value` */
+    FILE_SLOT,   /* scratch slot `value`, a dword per lane */
+} File;
+
+typedef struct {
+    uint32_t value;
+    uint8_t file, type;
+    uint8_t byte;      /* where in the dword a smaller type lies */
+    uint8_t modifiers; /* MODIFY_* */
+} Operand;
+
+_Static_assert(sizeof(Operand) == 8, "operands are passed by value");
+
+/* Accesses keep their order within each of these. */
+enum { MEMORY_GLOBAL = 1, MEMORY_LOCAL = 2, MEMORY_PRIVATE = 4, MEMORY_KINDS = 3 };
+
+enum { SURFACE_LOCAL = 254, SURFACE_STATELESS = 255 };
+
+typedef struct {
+    uint8_t surface;       /* a binding table index */
+    uint8_t detail;        /* as in the Gen operation; for a fence, its FENCE_* */
+    uint8_t address_words; /* the first 1 or 2 sources; the rest are data */
+    uint8_t memory;        /* MEMORY_* */
+    bool is_ordered;       /* like a write */
+} Access;
+
+typedef enum { PREDICATE_NONE, PREDICATE_SET, PREDICATE_CLEAR, PREDICATE_ANY } Predicate;
+
+/* Several results are consecutive variables, in consecutive registers. A fill's source and a
+ * spill's result is a slot. */
+typedef struct {
+    uint8_t op, condition, function, result_count, source_count;
+    bool is_scalar; /* runs once, whatever the mask */
+    bool saturates;
+    bool reads_boolean; /* its last source is a predicate that has no flag yet */
+    uint8_t predicate, flag;
+    bool sets_all_lanes; /* a scalar instruction whose flag a vector one reads */
+    uint8_t last_uses;   /* a bit for each source that dies here */
+    uint8_t dead_results;
+    Access access;
+    VariableId defines; /* the first result, kept after allocation */
+    uint32_t position;
+    Operand result, sources[MAX_SOURCES];
+} Inst;
+
+typedef LIST(Inst *) Insts;
+
+typedef struct {
+    VariableId result;
+    Operand *incoming; /* by predecessor */
+} Phi;
+
+typedef struct {
+    const FlowBlock *flow;
+    LIST(Phi) phis;
+    Insts insts;
+    Inst *branch;    /* the last of `insts`, if there are two successors; the first is for true */
+    Insts copies[2]; /* after allocation, what the lanes that take each edge must do */
+    VariableIds live_in, live_out; /* vector variables; phis count as defined in their block */
+    uint32_t start, end;           /* positions */
+    unsigned pressure;
+    bool is_partial, branches_uniformly;
+} Block;
+
+typedef struct {
+    Inst *definition; /* NULL for a phi */
+    int block;
+    uint32_t start, end; /* the positions between which a thread needs it */
+    uint32_t place;      /* a scalar's dword among the scalars, or a spilled vector's slot */
+    uint32_t live_in_walk;
+    uint8_t alignment;   /* of a scalar, in dwords */
+    bool is_scalar;
+    bool is_spilled;
+    bool takes_register; /* counts as pressure: not a packed scalar, nor a boolean kept in a flag */
+} Variable;
+
+/* One entry of the arguments that the runtime lays out for every thread. */
+typedef struct {
+    GenOp kind;
+    uint32_t index, source_offset; /* of a kernel argument */
+    uint32_t offset, size;
+} PayloadEntry;
+
+typedef struct {
+    Value function;
+    Flow flow;
+    Arena arena;
+    Block *blocks;
+    int block_count;
+    LIST(Variable) variables;
+    LIST(PayloadEntry) payload;
+    LIST(uint32_t) surfaces; /* the argument at each binding table index */
+    uint32_t payload_bytes, private_bytes, local_bytes;
+    bool has_barrier, has_wide_addresses, has_global_atomics;
+    unsigned written_memory; /* MEMORY_* */
+
+    uint32_t walk;
+    unsigned simd;
+    unsigned scalar_grfs; /* beyond the payload */
+    unsigned vector_registers, used_vector_registers, spill_slots;
+} Kernel;
+
+#define FOR_INSTS(inst, block)                                                                     \
+    for (Inst **inst##_at = (block)->insts.items, *(inst);                                         \
+         inst##_at != (block)->insts.items + (block)->insts.count && ((inst) = *inst##_at);        \
+         inst##_at++)
+#define FOR_MIR_BLOCKS(block, kernel)                                                              \
+    for (Block *(block) = (kernel)->blocks; (block) < (kernel)->blocks + (kernel)->block_count;    \
+         (block)++)
+
+/* Only the sources that are variables. */
+#define FOR_SOURCES(source, inst)                                                                  \
+    for (Operand *(source) = (inst)->sources; (source) < (inst)->sources + (inst)->source_count;   \
+         (source)++)                                                                               \
+        if ((source)->file == FILE_VARIABLE)
+#define FOR_RESULTS(id, inst)                                                                      \
+    for (VariableId id = (inst)->defines;                                                          \
+         (id) && (id) < (inst)->defines + (inst)->result_count; (id)++)
+
+static inline Operand make_operand(File file, uint32_t value)
+{
+    return (Operand){.value = value, .file = file};
+}
+
+static inline Operand immediate(uint32_t bits)
+{
+    return make_operand(FILE_IMMEDIATE, bits);
+}
+
+static inline Operand retype(Operand operand, DataType type)
+{
+    operand.type = type;
+    return operand;
+}
+
+static inline bool is_immediate(Operand operand)
+{
+    return operand.file >= FILE_IMMEDIATE && operand.file <= FILE_SYMBOL;
+}
+
+static inline bool is_field(Operand operand)
+{
+    return types[operand.type].size < 4;
+}
+
+static inline Variable *variable(const Kernel *kernel, VariableId id)
+{
+    return &kernel->variables.items[id];
+}
+
+static inline bool is_vector(const Kernel *kernel, Operand operand)
+{
+    return operand.file == FILE_VARIABLE && !variable(kernel, operand.value)->is_scalar;
+}
+
+static inline bool is_wide_access(const Inst *inst)
+{
+    return inst->access.address_words == 2;
+}
+
+/* mir.c */
+VariableId new_variable(Kernel *kernel, int block, bool is_scalar);
+Inst *new_inst(Kernel *kernel, Opcode op);
+Inst *new_copy(Kernel *kernel, Operand to, Operand from);
+int predecessor_index(const Block *block, int predecessor);
+void release_kernel(Kernel *kernel);
+
+/* The index of the first source that must be in consecutive registers with those after it, or the
+ * source count if there is none. */
+unsigned first_grouped_source(const Inst *inst);
+
+/* print.c */
+void print_kernel(FILE *file, const Kernel *kernel, const char *after);
+
+/* validate.c: fails unless the kernel is well-formed SSA. */
+void validate_kernel(const Kernel *kernel, const char *after);
+
+/* The passes, in order. */
+void select_instructions(Kernel *kernel, bool use_scalars);
+void find_liveness(Kernel *kernel);
+void schedule_for_pressure(Kernel *kernel, unsigned above);
+void schedule_for_latency(Kernel *kernel, unsigned pressure_limit);
+void assign_flags(Kernel *kernel);
+void assign_scalars(Kernel *kernel); /* gives places; assign_vectors rewrites the operands */
+void assign_vectors(Kernel *kernel);
+
+/* liveness.c: walking a block from its end, where the returned number of variables is live. Each
+ * step sets the instruction's last uses and dead results. */
+unsigned start_backward_walk(Kernel *kernel, const Block *block);
+int pressure_change(const Kernel *kernel, const Inst *inst); /* if it were the next step */
+void step_backward(Kernel *kernel, Inst *inst);
+void measure_block(Kernel *kernel, Block *block); /* a whole walk, which sets its pressure */
+
+static inline bool is_live(const Kernel *kernel, VariableId id)
+{
+    return variable(kernel, id)->live_in_walk == kernel->walk;
+}
+
+/* intervals.c: sets positions, and each variable's start and end. */
+void find_intervals(Kernel *kernel);
+void extend_phi_intervals(Kernel *kernel);
+
+/* Gives the variables places that are never shared by two that overlap; returns the number of
+ * dwords used, and gives up once that is over the limit. Sorts `ids`. */
+unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit);
+
+/* partition.c: the register file is r0, local ids, arguments, scalars, vectors, then staging. */
+unsigned payload_start(unsigned simd);
+unsigned scalar_start(const Kernel *kernel, unsigned simd);
+unsigned staging_grfs(const Kernel *kernel);
+unsigned flag_count(unsigned simd);
+int vector_capacity(const Kernel *kernel, unsigned simd);
+unsigned vector_address(const Kernel *kernel, unsigned index, unsigned lane);
+unsigned registers_used(const Kernel *kernel);
+
+/* Two vector registers past the capacity are kept for the copies on edges. */
+enum { SPARE_VECTORS = 2 };
+
+/* The scratch space is private memory and spill slots. Little private memory comes first, where
+ * fills and spills can reach it too. */
+enum { NEAR_PRIVATE_BYTES = 2048 };
+unsigned first_spill_slot(const Kernel *kernel);
+uint32_t private_start(const Kernel *kernel);
+uint64_t scratch_bytes(const Kernel *kernel);

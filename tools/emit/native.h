@@ -1,0 +1,107 @@
+/* The hardware's instructions, field by field: what the machine IR becomes after allocation. */
+#pragma once
+
+#include "tools/emit/mir.h"
+
+typedef enum { REGION_NULL, REGION_GRF, REGION_ARF, REGION_IMMEDIATE } RegionFile;
+
+/* Architecture registers, by the hardware's numbers. */
+enum { ARF_ACCUMULATOR = 0x20, ARF_FLAG = 0x30, ARF_CONTROL = 0x80 };
+
+/* Element i is at i / width * vertical + i % width * horizontal; a destination has only the last. */
+typedef struct {
+    uint32_t value; /* the register's number times GRF_BYTES plus the byte; or the immediate */
+    uint8_t file, type, modifiers;
+    uint8_t vertical, width, horizontal;
+} Region;
+
+typedef enum { UNIT_GATEWAY = 3, UNIT_SPAWNER = 7, UNIT_DATA0 = 10, UNIT_DATA1 = 12 } SharedUnit;
+
+typedef enum { TOKEN_NONE, TOKEN_SET, TOKEN_RESULT, TOKEN_SOURCES } TokenUse;
+
+typedef struct {
+    uint8_t op, source_count, lanes, first_lane;
+    uint8_t predicate, flag; /* the flag in 16-bit halves: f0.0, f0.1, f1.0, f1.1 */
+    uint8_t any_lanes;       /* how many PREDICATE_ANY looks at */
+    uint8_t condition, function;
+    bool ignores_mask, saturates, writes_accumulator;
+    bool is_partial; /* as its block */
+    bool is_compact;
+
+    uint8_t distance, token, token_use; /* the scoreboard's wait */
+
+    uint8_t unit, second_length; /* of a send; its other lengths are in the descriptor */
+    bool ends_thread;
+    uint32_t descriptor;
+
+    bool jumps_back;
+    uint32_t label;  /* a label's number, or where a goto sends its lanes (UIP) */
+    uint32_t resume; /* where a goto or join goes when no lane is left (JIP) */
+
+    uint32_t symbol; /* FILE_SYMBOL's value + 1, if the loader fills the immediate */
+    uint32_t offset; /* in the encoded kernel */
+    Region result, sources[3];
+} Native;
+
+typedef LIST(Native) Natives;
+
+typedef struct {
+    const Kernel *kernel;
+    Natives natives;
+    uint32_t label_count;
+    unsigned next_staging;
+    bool is_partial;
+} Code;
+
+static inline unsigned message_length(const Native *send)
+{
+    return send->descriptor >> 25 & 15;
+}
+
+static inline unsigned response_length(const Native *send)
+{
+    return send->descriptor >> 20 & 31;
+}
+
+/* native.c: regions, and adding to the code. */
+Region scalar_region(unsigned byte, DataType type);
+Region packed_region(unsigned byte, DataType type, unsigned lanes);
+Region immediate_region(uint32_t bits, DataType type);
+Region architecture_region(unsigned number, unsigned byte, DataType type);
+Region as_result(Region region, unsigned stride);
+Region operand_region(const Kernel *kernel, Operand operand, unsigned first_lane, unsigned lanes);
+
+/* The bytes that an operand covers: source `index`, or the result for -1. Empty if it is no GRF. */
+typedef struct {
+    unsigned first, end;
+} Extent;
+Extent extent_of(const Native *native, int index);
+
+Native *add_native(Code *code, Native native);
+Native *add_sync(Code *code, SyncFunction function);
+
+/* An instruction that ignores the mask; sources that are left out are null. */
+Native unmasked(Opcode op, unsigned lanes, Region result, Region first, Region second);
+
+/* A piece of a machine instruction: its lanes, its predicate and its flag. */
+Native piece_of(const Code *code, const Inst *inst, Opcode op, unsigned first_lane, unsigned lanes);
+
+/* The byte address of `count` staging registers. */
+unsigned take_staging(Code *code, unsigned count);
+
+/* The steps, in order. */
+void expand_kernel(Code *code); /* branches.c */
+void apply_workarounds(Code *code);
+void add_waits(Code *code); /* scoreboard.c */
+void check_rules(const Code *code);
+void encode(Code *code, Bytes *text);
+void write_assembly(FILE *file, const Code *code, unsigned kernel_number);
+
+void expand_inst(Code *code, const Inst *inst);
+void expand_access(Code *code, const Inst *inst); /* messages.c */
+void add_prologue(Code *code);
+void add_fence(Code *code, const Inst *inst, bool flushes);
+void fence_before_end(Code *code); /* workarounds.c */
+void add_end_of_thread(Code *code);
+
+void write_native(FILE *file, const Native *native, unsigned kernel_number);

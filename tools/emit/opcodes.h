@@ -1,0 +1,109 @@
+/* The machine IR's operations and types. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+    COMMUTES = 1 << 0,    /* in its last two sources */
+    NEGATES = 1 << 1,     /* its sources take negate and absolute */
+    INVERTS = 1 << 2,     /* its sources take bitwise not */
+    READS_FIELDS = 1 << 3, /* its sources may be bytes or words */
+    SATURATES = 1 << 4,
+    OUT_OF_ORDER = 1 << 5,
+    JUMPS = 1 << 6,
+    ACCESSES = 1 << 7, /* a macro that becomes messages to memory */
+
+    ARITHMETIC = NEGATES | READS_FIELDS | SATURATES,
+    LOGIC = INVERTS | READS_FIELDS | COMMUTES,
+};
+
+/* X(id, name, sources, encoding, properties). Those without an encoding are macros. */
+#define OPCODES(X)                                                                                 \
+    X(MOV, "mov", 1, 97, ARITHMETIC)                                                               \
+    X(SEL, "sel", 2, 98, ARITHMETIC | COMMUTES)                                                    \
+    X(NOT, "not", 1, 100, 0)                                                                       \
+    X(AND, "and", 2, 101, LOGIC)                                                                   \
+    X(OR, "or", 2, 102, LOGIC)                                                                     \
+    X(XOR, "xor", 2, 103, LOGIC)                                                                   \
+    X(SHR, "shr", 2, 104, 0)                                                                       \
+    X(SHL, "shl", 2, 105, READS_FIELDS)                                                            \
+    X(ASR, "asr", 2, 108, 0)                                                                       \
+    X(ROR, "ror", 2, 110, 0)                                                                       \
+    X(ROL, "rol", 2, 111, 0)                                                                       \
+    X(CMP, "cmp", 2, 112, NEGATES | READS_FIELDS | COMMUTES)                                       \
+    X(CSEL, "csel", 3, 114, 0)                                                                     \
+    X(BFREV, "bfrev", 1, 119, 0)                                                                   \
+    X(ADD, "add", 2, 64, ARITHMETIC | COMMUTES)                                                    \
+    X(MUL, "mul", 2, 65, ARITHMETIC | COMMUTES)                                                    \
+    X(RNDU, "rndu", 1, 68, NEGATES)                                                                \
+    X(RNDD, "rndd", 1, 69, NEGATES)                                                                \
+    X(RNDE, "rnde", 1, 70, NEGATES)                                                                \
+    X(RNDZ, "rndz", 1, 71, NEGATES)                                                                \
+    X(MACH, "mach", 2, 73, COMMUTES)                                                               \
+    X(LZD, "lzd", 1, 74, 0)                                                                        \
+    X(CBIT, "cbit", 1, 77, 0)                                                                      \
+    X(MAD, "mad", 3, 91, ARITHMETIC | COMMUTES)                                                    \
+    X(MATH, "math", 2, 56, NEGATES | OUT_OF_ORDER)                                                 \
+    X(SEND, "send", 2, 49, OUT_OF_ORDER)                                                           \
+    X(SYNC, "sync", 0, 1, 0)                                                                       \
+    X(NOP, "nop", 0, 96, 0)  \
+    X(GOTO, "goto", 0, 46, JUMPS)                                                                  \
+    X(JOIN, "join", 0, 47, JUMPS)                                                                  \
+    X(LABEL, "label", 0, 0, 0)                                                                     \
+    X(BRANCH, "branch", 0, 0, 0)                                                                   \
+    X(LANE_INDEX, "lane_index", 0, 0, 0)                                                           \
+    X(LIVE_LANES, "live_lanes", 0, 0, 0)                                                           \
+    X(LOAD, "load", 0, 0, ACCESSES)                                                                \
+    X(STORE, "store", 0, 0, ACCESSES)                                                              \
+    X(ATOMIC, "atomic", 0, 0, ACCESSES)                                                            \
+    X(FILL, "fill", 0, 0, ACCESSES)                                                                \
+    X(SPILL, "spill", 0, 0, ACCESSES)                                                              \
+    X(FENCE, "fence", 0, 0, ACCESSES)                                                              \
+    X(BARRIER, "barrier", 0, 0, ACCESSES)
+
+#define OPCODE_ENUMERATOR(id, name, sources, encoding, properties) OP_##id,
+typedef enum { OPCODES(OPCODE_ENUMERATOR) OPCODE_COUNT } Opcode;
+
+typedef struct {
+    const char *name;
+    uint8_t sources, encoding;
+    uint16_t properties;
+} OpcodeInfo;
+
+extern const OpcodeInfo opcodes[OPCODE_COUNT];
+
+static inline bool opcode_has(Opcode op, unsigned properties)
+{
+    return opcodes[op].properties & properties;
+}
+
+/* TYPE_V is an immediate of eight 4-bit integers. */
+typedef enum { TYPE_D, TYPE_UD, TYPE_F, TYPE_W, TYPE_UW, TYPE_B, TYPE_UB, TYPE_HF, TYPE_V } DataType;
+
+typedef struct {
+    const char *name;
+    uint8_t size, encoding;
+    bool is_signed, is_real;
+} TypeInfo;
+
+extern const TypeInfo types[];
+
+/* The values of these three are the hardware's. */
+typedef enum { COND_NONE, COND_EQ, COND_NE, COND_GT, COND_GE, COND_LT, COND_LE } Condition;
+
+typedef enum {
+    MATH_INV = 1,
+    MATH_LOG,
+    MATH_EXP,
+    MATH_SQRT,
+    MATH_RSQ,
+    MATH_SIN,
+    MATH_COS,
+    MATH_QUOTIENT = 12,
+    MATH_REMAINDER,
+} MathFunction;
+
+typedef enum { SYNC_NOP = 0, SYNC_READS = 2, SYNC_WRITES = 3, SYNC_BARRIER = 14 } SyncFunction;
+
+extern const char *const condition_names[], *const math_names[], *const sync_names[];

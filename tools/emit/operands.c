@@ -1,0 +1,298 @@
+/* Making operands acceptable. An operand may be a view of a variable (a field of it, or with a
+ * modifier), or a constant. What an instruction cannot take goes through a register first. */
+#include "tools/emit/select.h"
+
+#include <string.h>
+
+static Inst *create(Kernel *kernel, int block, Opcode op, bool is_scalar, unsigned results)
+{
+    Inst *inst = new_inst(kernel, op);
+    inst->is_scalar = is_scalar;
+    inst->result_count = results;
+    for (unsigned i = 0; i < results; i++) {
+        VariableId id = new_variable(kernel, block, is_scalar);
+        variable(kernel, id)->definition = inst;
+        if (!i)
+            inst->result = make_operand(FILE_VARIABLE, inst->defines = id);
+    }
+    Block *owner = &kernel->blocks[block];
+    PUSH(owner->insts, inst);
+    if (owner->branch) {
+        owner->insts.items[owner->insts.count - 2] = inst;
+        LAST(owner->insts) = owner->branch;
+    }
+    return inst;
+}
+
+Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Operand *sources)
+{
+    Inst *inst = create(s->kernel, s->block, op, s->is_scalar, results);
+    inst->source_count = count;
+    for (unsigned i = 0; i < count; i++)
+        inst->sources[i] = sources[i];
+    return inst;
+}
+
+static Operand *find_in_pool(Pool *pool, Operand constant)
+{
+    for (unsigned i = 0; i < pool->count; i++)
+        if (pool->constants[i].value == constant.value && pool->constants[i].file == constant.file)
+            return &pool->holders[i];
+    return NULL;
+}
+
+/* Constants of a loop are loaded before it, as long as the pool has room. */
+static Operand pooled(Selector *s, Operand constant)
+{
+    Operand *holder = find_in_pool(&s->loop_pool, constant);
+    if (holder || (holder = find_in_pool(&s->block_pool, constant)))
+        return *holder;
+    bool hoists = s->outer_loop != NO_BLOCK && s->loop_pool.count < POOL_SIZE;
+    Pool *pool = hoists ? &s->loop_pool : &s->block_pool;
+    int block = hoists ? s->kernel->flow.blocks[s->outer_loop].dominator : s->block;
+    Inst *inst = create(s->kernel, block, OP_MOV, true, 1);
+    inst->sources[inst->source_count++] = retype(constant, TYPE_D);
+    pool->count %= POOL_SIZE;
+    pool->constants[pool->count] = constant;
+    return pool->holders[pool->count++] = inst->result;
+}
+
+static bool is_uniform(const Selector *s, Operand operand)
+{
+    return operand.file != FILE_LOCAL_ID && !is_vector(s->kernel, operand);
+}
+
+/* The result of an instruction, as a source that its reader will give a type. */
+static Operand result_of(const Inst *inst)
+{
+    return retype(inst->result, TYPE_D);
+}
+
+Operand copy(Selector *s, Operand from)
+{
+    bool inverts = from.modifiers & MODIFY_INVERT;
+    from.modifiers &= ~MODIFY_INVERT;
+    if (!from.modifiers && !is_field(from))
+        from.type = TYPE_D;
+    Inst *inst = append(s, inverts ? OP_NOT : OP_MOV, 1, OPERANDS(from));
+    inst->result.type = types[from.type].is_real ? TYPE_F : TYPE_D;
+    return result_of(inst);
+}
+
+/* A view of a scalar is resolved in a scalar, whoever reads it. */
+static Operand in_register(Selector *s, Operand operand)
+{
+    if (is_immediate(operand))
+        return pooled(s, operand);
+    bool was_scalar = s->is_scalar;
+    s->is_scalar = s->use_scalars && is_uniform(s, operand);
+    operand = copy(s, operand);
+    s->is_scalar = was_scalar;
+    return operand;
+}
+
+Operand plain(Selector *s, Operand operand)
+{
+    if (operand.modifiers || is_field(operand) || operand.file == FILE_SYMBOL)
+        return in_register(s, operand);
+    return retype(operand, TYPE_D);
+}
+
+Operand in_vector(Selector *s, Operand operand)
+{
+    bool fits = is_vector(s->kernel, operand) && !operand.modifiers && !is_field(operand);
+    return fits ? retype(operand, TYPE_D) : copy(s, operand);
+}
+
+Operand as_boolean(Selector *s, Operand operand)
+{
+    return is_immediate(operand) ? pooled(s, operand) : operand;
+}
+
+Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers)
+{
+    enum { SIGN = INT32_MIN };
+    if (operand.file == FILE_IMMEDIATE) {
+        uint32_t bits = operand.value;
+        if (modifiers & MODIFY_ABSOLUTE)
+            bits = type == TYPE_F ? bits & ~SIGN : bits & SIGN ? -bits : bits;
+        if (modifiers & MODIFY_NEGATE)
+            bits = type == TYPE_F ? bits ^ SIGN : -bits;
+        return immediate(modifiers & MODIFY_INVERT ? ~bits : bits);
+    }
+    bool mixes = operand.modifiers && (operand.modifiers ^ modifiers) & MODIFY_INVERT;
+    if (mixes || is_field(operand) || is_immediate(operand))
+        operand = in_register(s, operand);
+    operand.modifiers = modifiers & MODIFY_ABSOLUTE ? modifiers : operand.modifiers ^ modifiers;
+    return retype(operand, type);
+}
+
+Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type)
+{
+    if (operand.file == FILE_IMMEDIATE && type != TYPE_HF) {
+        unsigned unused = 32 - 8 * types[type].size;
+        uint32_t top = operand.value >> 8 * byte << unused;
+        return immediate(types[type].is_signed ? (uint32_t)((int32_t)top >> unused) : top >> unused);
+    }
+    bool lies_within = byte + types[type].size <= types[operand.type].size;
+    if (operand.modifiers || is_immediate(operand) || !lies_within)
+        operand = in_register(s, operand);
+    operand.byte += byte;
+    return retype(operand, type);
+}
+
+static bool fits_word(Operand operand)
+{
+    return operand.file == FILE_IMMEDIATE &&
+           (operand.value <= UINT16_MAX || (int32_t)operand.value == (int16_t)operand.value);
+}
+
+static Operand as_word(Operand operand)
+{
+    return retype(operand, (int32_t)operand.value == (int16_t)operand.value ? TYPE_W : TYPE_UW);
+}
+
+static bool is_word(Operand operand)
+{
+    return fits_word(operand) || types[operand.type].size == 2;
+}
+
+static bool is_byte(Operand operand)
+{
+    return types[operand.type].size == 1;
+}
+
+static bool takes_immediate(const Inst *inst, DataType type, unsigned index)
+{
+    Operand constant = inst->sources[index];
+    if (inst->op == OP_MAD)
+        return type != TYPE_F && index == 2;
+    return (constant.file != FILE_SYMBOL && inst->op != OP_MATH && index == 1) ||
+           inst->op == OP_MOV;
+}
+
+/* A source narrower than a dword is extended by its own type. One source must stay a dword, so
+ * that the operation is done on dwords; only a product is sure to be exact without. */
+static bool takes_field(const Inst *inst, DataType type, unsigned index)
+{
+    Operand field = inst->sources[index];
+    if (!opcode_has(inst->op, READS_FIELDS) || (is_byte(field) && (index || inst->op == OP_MAD)))
+        return false;
+    if (type == TYPE_UD && types[field.type].is_signed)
+        return false;
+    if (inst->op == OP_MAD)
+        return index > 0;
+    return !index || inst->op == OP_MUL || !is_field(inst->sources[0]);
+}
+
+static bool takes_modifiers(const Inst *inst, DataType type, unsigned modifiers)
+{
+    if (modifiers & MODIFY_INVERT)
+        return opcode_has(inst->op, INVERTS);
+    /* Wa_1604601757: no modifier on the product of a dword and a word. */
+    return type == TYPE_F ? opcode_has(inst->op, NEGATES)
+                          : type == TYPE_D && (inst->op == OP_ADD || inst->op == OP_MOV);
+}
+
+static Operand fit_source(Selector *s, const Inst *inst, DataType type, unsigned index)
+{
+    Operand operand = inst->sources[index];
+    bool fits = is_immediate(operand) ? takes_immediate(inst, type, index)
+                : is_field(operand)   ? takes_field(inst, type, index)
+                                      : !operand.modifiers ||
+                                          takes_modifiers(inst, type, operand.modifiers);
+    if (!fits)
+        operand = in_register(s, operand);
+    return is_field(operand) ? operand : retype(operand, type);
+}
+
+static Condition mirrored(Condition condition)
+{
+    static const Condition mirrors[] = {
+        [COND_EQ] = COND_EQ, [COND_NE] = COND_NE, [COND_GT] = COND_LT,
+        [COND_GE] = COND_LE, [COND_LT] = COND_GT, [COND_LE] = COND_GE,
+    };
+    return mirrors[condition];
+}
+
+/* An immediate can only be last, and a byte only first. */
+static void commute(Inst *inst, DataType type)
+{
+    bool is_product = inst->op == OP_MUL || inst->op == OP_MAD;
+    if (!opcode_has(inst->op, COMMUTES) || (is_product && type != TYPE_F))
+        return;
+    Operand *pair = &inst->sources[opcodes[inst->op].sources - 2], first = pair[0];
+    if (is_immediate(pair[1]) || (!is_immediate(first) && (!is_byte(pair[1]) || is_byte(first))))
+        return;
+    pair[0] = pair[1];
+    pair[1] = first;
+    if (inst->op == OP_CMP)
+        inst->condition = mirrored(inst->condition);
+    if (inst->reads_boolean)
+        inst->sources[2].modifiers ^= MODIFY_INVERT;
+}
+
+static Inst *add_fitted(Selector *s, Inst draft, DataType type)
+{
+    commute(&draft, type);
+    for (int i = 0; i < draft.source_count - draft.reads_boolean; i++)
+        draft.sources[i] = fit_source(s, &draft, type, i);
+    Inst *inst = append(s, draft.op, 1, draft.source_count, draft.sources);
+    inst->condition = draft.condition;
+    inst->reads_boolean = draft.reads_boolean;
+    inst->result.type = type;
+    /* Of a scalar, the hardware can write only some dwords of a register this way. */
+    variable(s->kernel, inst->defines)->alignment = draft.op == OP_MACH  ? GRF_BYTES / 4
+                                                    : draft.op == OP_MAD ? 2
+                                                                         : 1;
+    return inst;
+}
+
+Inst *alu(Selector *s, Opcode op, DataType type, unsigned count, const Operand *sources)
+{
+    Inst draft = {.op = op, .source_count = count, .reads_boolean = op == OP_SEL};
+    memcpy(draft.sources, sources, count * sizeof *sources);
+    return add_fitted(s, draft, type);
+}
+
+Inst *alu_if(Selector *s, Opcode op, Condition condition, DataType type, Operand x, Operand y)
+{
+    return add_fitted(
+        s, (Inst){.op = op, .condition = condition, .source_count = 2, .sources = {x, y}}, type);
+}
+
+/* The multiplier takes a dword and a word. `addend` may be absent. */
+static Operand multiply_by_word(Selector *s, Operand x, Operand factor, Operand addend)
+{
+    if (factor.file == FILE_IMMEDIATE)
+        factor = as_word(factor);
+    if (!addend.file)
+        return alu(s, OP_MUL, TYPE_D, OPERANDS(x, factor))->result;
+    if (is_immediate(addend) || is_field(addend) || addend.modifiers)
+        return alu(s, OP_ADD, TYPE_D,
+                   OPERANDS(multiply_by_word(s, x, factor, (Operand){0}), addend))
+            ->result;
+    return alu(s, OP_MAD, TYPE_D, OPERANDS(addend, x, factor))->result;
+}
+
+Operand multiply_add(Selector *s, Operand x, Operand y, Operand addend)
+{
+    if (is_word(y))
+        return multiply_by_word(s, x, y, addend);
+    if (is_word(x))
+        return multiply_by_word(s, y, x, addend);
+    if (is_immediate(x) && !is_immediate(y))
+        return multiply_add(s, y, x, addend);
+    x = plain(s, x);
+    y = plain(s, y);
+    Operand high = multiply_by_word(s, x, field_of(s, y, 2, TYPE_UW), (Operand){0});
+    high = alu(s, OP_SHL, TYPE_D, OPERANDS(high, immediate(16)))->result;
+    if (addend.file)
+        high = alu(s, OP_ADD, TYPE_D, OPERANDS(high, addend))->result;
+    return multiply_by_word(s, x, field_of(s, y, 0, TYPE_UW), high);
+}
+
+Operand multiply(Selector *s, Operand x, Operand y)
+{
+    return multiply_add(s, x, y, (Operand){0});
+}

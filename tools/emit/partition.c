@@ -1,0 +1,68 @@
+/* Where things are in the register file and in scratch space.
+ *
+ * A SIMD32 thread runs as two halves of 16 lanes, each with its own copy of the vector registers.
+ * Staging registers hold message payloads whose layout is not a dword per lane; nothing lives there
+ * from one instruction to the next. */
+#include "tools/emit/mir.h"
+
+enum { HALF_LANES = 16, LOCAL_ID_DIMENSIONS = 3, LOCAL_ID_BYTES = 2 };
+
+unsigned payload_start(unsigned simd)
+{
+    return GRF_BYTES + LOCAL_ID_DIMENSIONS * round_up(simd * LOCAL_ID_BYTES, GRF_BYTES);
+}
+
+unsigned scalar_start(const Kernel *kernel, unsigned simd)
+{
+    return payload_start(simd) + round_up(kernel->payload_bytes, GRF_BYTES);
+}
+
+unsigned staging_grfs(const Kernel *kernel)
+{
+    return kernel->has_wide_addresses ? 8 : 2;
+}
+
+unsigned flag_count(unsigned simd)
+{
+    return simd > HALF_LANES ? 2 : 4;
+}
+
+static unsigned vector_start(const Kernel *kernel, unsigned simd)
+{
+    return scalar_start(kernel, simd) + kernel->scalar_grfs * GRF_BYTES;
+}
+
+int vector_capacity(const Kernel *kernel, unsigned simd)
+{
+    int bytes = (GRF_COUNT - staging_grfs(kernel)) * GRF_BYTES - vector_start(kernel, simd);
+    return bytes / (int)(4 * simd) - SPARE_VECTORS;
+}
+
+unsigned vector_address(const Kernel *kernel, unsigned index, unsigned lane)
+{
+    index += lane / HALF_LANES * (kernel->vector_registers + SPARE_VECTORS);
+    return vector_start(kernel, kernel->simd) +
+           4 * (index * MIN(kernel->simd, HALF_LANES) + lane % HALF_LANES);
+}
+
+unsigned registers_used(const Kernel *kernel)
+{
+    unsigned bytes =
+        vector_start(kernel, kernel->simd) + 4 * kernel->simd * kernel->used_vector_registers;
+    return bytes / GRF_BYTES + staging_grfs(kernel);
+}
+
+unsigned first_spill_slot(const Kernel *kernel)
+{
+    return kernel->private_bytes <= NEAR_PRIVATE_BYTES ? kernel->private_bytes / 4 : 0;
+}
+
+uint32_t private_start(const Kernel *kernel)
+{
+    return kernel->private_bytes <= NEAR_PRIVATE_BYTES ? 0 : 4 * kernel->simd * kernel->spill_slots;
+}
+
+uint64_t scratch_bytes(const Kernel *kernel)
+{
+    return (uint64_t)kernel->simd * (kernel->private_bytes + 4 * kernel->spill_slots);
+}

@@ -1,0 +1,144 @@
+/* The hardware's rules on operands, regions and types. Every instruction is checked before it is
+ * written: one that breaks a rule is a fault of this compiler, and never becomes a binary. */
+#include "tools/emit/native.h"
+
+enum { FIRST_END_OF_THREAD_GRF = 112 };
+
+static bool is_power_of_two(unsigned number)
+{
+    return number && !(number & (number - 1));
+}
+
+static const char *check_extent(Extent extent, const Region *region)
+{
+    if (extent.end > GRF_COUNT * GRF_BYTES)
+        return "an operand lies past the last register";
+    if (extent.first % types[region->type].size)
+        return "an operand is not aligned to its type";
+    return NULL;
+}
+
+static const char *check_source_region(const Native *n, int index)
+{
+    const Region *r = &n->sources[index];
+    Extent extent = extent_of(n, index);
+    if (r->file == REGION_NULL)
+        return "a source is null";
+    if (r->file == REGION_IMMEDIATE) {
+        bool allowed = n->source_count == 3 ? index != 1 && types[r->type].size == 2
+                                            : index == n->source_count - 1;
+        return !allowed || types[r->type].size == 1 ? "an immediate cannot stand here"
+               : r->modifiers                       ? "an immediate has a modifier"
+                                                    : NULL;
+    }
+    if (r->width > n->lanes || (r->width == 1 && r->horizontal) ||
+        (n->lanes == 1 && r->vertical) ||
+        (r->width == n->lanes && r->horizontal && r->vertical != r->width * r->horizontal))
+        return "a region's width and strides do not agree";
+    unsigned row = ((r->width - 1) * r->horizontal + 1) * types[r->type].size;
+    if (r->value % GRF_BYTES + row > GRF_BYTES)
+        return "a region's row crosses a register";
+    if (r->file == REGION_GRF && (extent.end - 1) / GRF_BYTES > extent.first / GRF_BYTES + 1)
+        return "a source spans more than two registers";
+    if (index && types[r->type].size == 1)
+        return "only the first source may be a byte";
+    if (r->modifiers & MODIFY_INVERT ? !opcode_has(n->op, INVERTS)
+                                     : r->modifiers && !opcode_has(n->op, NEGATES))
+        return "the operation does not take this modifier";
+    return check_extent(extent, r);
+}
+
+static const char *check_result(const Native *n)
+{
+    const Region *r = &n->result;
+    Extent extent = extent_of(n, -1);
+    unsigned widest = 0;
+    for (int i = 0; i < n->source_count; i++)
+        widest = MAX(widest, types[n->sources[i].type].size);
+    if (r->file == REGION_IMMEDIATE || !is_power_of_two(r->horizontal) || r->horizontal > 4)
+        return "the result is not a register region";
+    if (widest > types[r->type].size &&
+        (r->horizontal * types[r->type].size != widest || r->value % widest))
+        return "a narrow result must keep the sources' pitch";
+    if (r->file == REGION_GRF && (extent.end - 1) / GRF_BYTES > extent.first / GRF_BYTES + 1)
+        return "the result spans more than two registers";
+    if (n->source_count == 3 && r->value % 8)
+        return "a three-source result must be aligned to 8 bytes";
+    if (n->op == OP_MACH && r->value % GRF_BYTES)
+        return "mach's result must line up with the accumulator";
+    return check_extent(extent, r);
+}
+
+static const char *check_operation(const Native *n)
+{
+    const Region *x = &n->sources[0], *last = &n->sources[n->source_count - 1];
+    bool is_real = types[x->type].is_real;
+    for (int i = 1; i < n->source_count; i++)
+        if (types[n->sources[i].type].is_real != is_real)
+            return "integer and float sources are mixed";
+    if (n->op != OP_MOV && types[n->result.type].is_real != is_real)
+        return "only mov converts between integer and float";
+    if ((n->op == OP_MUL || n->op == OP_MAD) && !is_real) {
+        if (types[last->type].size != 2)
+            return "an integer product's last factor must be a word";
+        if (last[-1].modifiers || last->modifiers || n->saturates || n->condition)
+            return "an integer product takes no modifier";
+    }
+    if (n->op == OP_MATH && !is_real && (n->lanes > 8 || x->modifiers || last->modifiers))
+        return "integer division is at most 8 wide, without modifiers";
+    if (n->op == OP_CMP && !n->condition)
+        return "cmp needs a condition";
+    if (n->op == OP_SEL && !n->condition == !n->predicate)
+        return "sel needs a predicate or a condition, and not both";
+    if (n->saturates && !opcode_has(n->op, SATURATES))
+        return "the operation does not saturate";
+    return NULL;
+}
+
+static bool overlap(Extent a, Extent b)
+{
+    return a.first < b.end && b.first < a.end;
+}
+
+static const char *check_send(const Native *n)
+{
+    Extent result = extent_of(n, -1), first = extent_of(n, 0), second = extent_of(n, 1);
+    if (first.first == first.end)
+        return "a message has no payload";
+    if ((result.first | first.first | second.first) % GRF_BYTES)
+        return "a payload must start a register";
+    if (MAX(result.end, MAX(first.end, second.end)) > GRF_COUNT * GRF_BYTES)
+        return "a payload lies past the last register";
+    if (overlap(first, second) || overlap(result, first) || overlap(result, second))
+        return "a message's payloads overlap";
+    if (n->ends_thread && first.first < FIRST_END_OF_THREAD_GRF * GRF_BYTES)
+        return "the last message must come from r112 to r127";
+    return NULL;
+}
+
+static const char *broken_rule(const Native *n)
+{
+    if (!opcodes[n->op].encoding)
+        return "a macro was not expanded";
+    if (!is_power_of_two(n->lanes) || n->first_lane % n->lanes || n->first_lane + n->lanes > 32)
+        return "the lanes are not an aligned group";
+    if (n->op == OP_SEND)
+        return check_send(n);
+    if (!opcodes[n->op].sources)
+        return NULL;
+    const char *rule = check_result(n);
+    for (int i = 0; !rule && i < n->source_count; i++)
+        rule = check_source_region(n, i);
+    return rule ? rule : check_operation(n);
+}
+
+void check_rules(const Code *code)
+{
+    FOR_EACH (native, code->natives) {
+        const char *rule = native->op == OP_LABEL ? NULL : broken_rule(native);
+        if (rule) {
+            write_native(stderr, native, 0);
+            fail_internal("%s: %s", name_of(code->kernel->function), rule);
+        }
+    }
+}

@@ -1,0 +1,355 @@
+/* Selection of everything but memory accesses and hidden arguments. */
+#include "tools/emit/select.h"
+
+#include "lib/ir/build.h"
+
+#include <string.h>
+
+/* Operations that are one instruction. Where `type` is left out it is TYPE_D. */
+typedef struct {
+    bool exists;
+    uint8_t op, type, result_type, condition, function;
+    bool converts, saturates;
+} Form;
+
+#define FORM(opcode, ...) {.exists = true, .op = OP_##opcode, __VA_ARGS__}
+#define REAL .type = TYPE_F
+#define UNSIGNED .type = TYPE_UD
+#define TO(type) .converts = true, .result_type = TYPE_##type
+
+static const Form instruction_forms[] = {
+    [LLVMAdd] = FORM(ADD, ),
+    [LLVMAnd] = FORM(AND, ),
+    [LLVMOr] = FORM(OR, ),
+    [LLVMXor] = FORM(XOR, ),
+    [LLVMShl] = FORM(SHL, ),
+    [LLVMLShr] = FORM(SHR, UNSIGNED),
+    [LLVMAShr] = FORM(ASR, ),
+    [LLVMUDiv] = FORM(MATH, UNSIGNED, .function = MATH_QUOTIENT),
+    [LLVMURem] = FORM(MATH, UNSIGNED, .function = MATH_REMAINDER),
+    [LLVMSDiv] = FORM(MATH, .function = MATH_QUOTIENT),
+    [LLVMSRem] = FORM(MATH, .function = MATH_REMAINDER),
+    [LLVMFAdd] = FORM(ADD, REAL),
+    [LLVMFMul] = FORM(MUL, REAL),
+    [LLVMSIToFP] = FORM(MOV, TO(F)),
+    [LLVMUIToFP] = FORM(MOV, UNSIGNED, TO(F)),
+    [LLVMFPToSI] = FORM(MOV, REAL, TO(D)),
+    [LLVMFPToUI] = FORM(MOV, REAL, TO(UD)),
+};
+
+static const Form gen_forms[GEN_COUNT] = {
+    [GEN_SMULH] = FORM(MACH, ),
+    [GEN_UMULH] = FORM(MACH, UNSIGNED),
+    [GEN_SMIN] = FORM(SEL, .condition = COND_LT),
+    [GEN_SMAX] = FORM(SEL, .condition = COND_GE),
+    [GEN_UMIN] = FORM(SEL, UNSIGNED, .condition = COND_LT),
+    [GEN_UMAX] = FORM(SEL, UNSIGNED, .condition = COND_GE),
+    [GEN_FMIN] = FORM(SEL, REAL, .condition = COND_LT),
+    [GEN_FMAX] = FORM(SEL, REAL, .condition = COND_GE),
+    [GEN_SADD_SAT] = FORM(ADD, .saturates = true),
+    [GEN_UADD_SAT] = FORM(ADD, UNSIGNED, .saturates = true),
+    [GEN_SHL] = FORM(SHL, ),
+    [GEN_SHR] = FORM(SHR, UNSIGNED),
+    [GEN_ASR] = FORM(ASR, ),
+    [GEN_ROL] = FORM(ROL, UNSIGNED),
+    [GEN_ROR] = FORM(ROR, UNSIGNED),
+    [GEN_LZD] = FORM(LZD, UNSIGNED),
+    [GEN_CBIT] = FORM(CBIT, UNSIGNED),
+    [GEN_BFREV] = FORM(BFREV, UNSIGNED),
+    [GEN_RNDD] = FORM(RNDD, REAL),
+    [GEN_RNDU] = FORM(RNDU, REAL),
+    [GEN_RNDE] = FORM(RNDE, REAL),
+    [GEN_RNDZ] = FORM(RNDZ, REAL),
+    [GEN_INV] = FORM(MATH, REAL, .function = MATH_INV),
+    [GEN_SQRT] = FORM(MATH, REAL, .function = MATH_SQRT),
+    [GEN_RSQ] = FORM(MATH, REAL, .function = MATH_RSQ),
+    [GEN_LOG2] = FORM(MATH, REAL, .function = MATH_LOG),
+    [GEN_EXP2] = FORM(MATH, REAL, .function = MATH_EXP),
+    [GEN_SIN] = FORM(MATH, REAL, .function = MATH_SIN),
+    [GEN_COS] = FORM(MATH, REAL, .function = MATH_COS),
+    [GEN_TO_SIGNED] = FORM(MOV, REAL, TO(D)),
+    [GEN_TO_UNSIGNED] = FORM(MOV, REAL, TO(UD)),
+    [GEN_TO_HALF] = FORM(MOV, REAL, TO(HF)),
+    [GEN_SATURATE] = FORM(MOV, REAL, .saturates = true),
+};
+
+static void remember(Selector *s, Value value, Operand operand)
+{
+    uintptr_t bits;
+    memcpy(&bits, &operand, sizeof bits);
+    map_set_number(&s->operands, value, bits);
+}
+
+static bool is_scalar_value(const Selector *s, Value value)
+{
+    return s->use_scalars && spread_of(&s->uniformity, value) != VARYING;
+}
+
+Operand operand_for(Selector *s, Value value)
+{
+    if (LLVMIsAConstantInt(value))
+        return immediate(LLVMConstIntGetSExtValue(value));
+    if (LLVMIsAConstantFP(value))
+        return operand_for(s, LLVMConstBitCast(value, ir.i32));
+    if (LLVMIsUndef(value))
+        return immediate(0);
+    Operand operand;
+    uintptr_t bits = map_number(&s->operands, value);
+    if (!bits)
+        fail_at(s->current, "a value is used before it is defined");
+    memcpy(&operand, &bits, sizeof operand);
+    return operand;
+}
+
+Operand source(Selector *s, unsigned index)
+{
+    return operand_for(s, operand(s->current, index));
+}
+
+static DataType type_for(Value value)
+{
+    return type_of(value) == ir.f32 ? TYPE_F : TYPE_D;
+}
+
+static Operand select_form(Selector *s, const Form *form, unsigned count)
+{
+    Operand x = source(s, 0), y = count > 1 ? source(s, 1) : x;
+    Inst *inst = form->condition ? alu_if(s, form->op, form->condition, form->type, x, y)
+                                 : alu(s, form->op, form->type, count, (Operand[]){x, y});
+    inst->function = form->function;
+    inst->saturates = form->saturates;
+    if (form->converts)
+        inst->result.type = form->result_type;
+    return retype(inst->result, TYPE_D);
+}
+
+static Operand select_comparison(Selector *s, bool is_real)
+{
+    static const struct {
+        uint8_t condition, type;
+    } comparisons[] = {
+        [LLVMRealOEQ] = {COND_EQ, TYPE_F}, [LLVMRealUNE] = {COND_NE, TYPE_F},
+        [LLVMRealOGT] = {COND_GT, TYPE_F}, [LLVMRealOGE] = {COND_GE, TYPE_F},
+        [LLVMRealOLT] = {COND_LT, TYPE_F}, [LLVMRealOLE] = {COND_LE, TYPE_F},
+        [LLVMIntEQ] = {COND_EQ, TYPE_D},   [LLVMIntNE] = {COND_NE, TYPE_D},
+        [LLVMIntSGT] = {COND_GT, TYPE_D},  [LLVMIntSGE] = {COND_GE, TYPE_D},
+        [LLVMIntSLT] = {COND_LT, TYPE_D},  [LLVMIntSLE] = {COND_LE, TYPE_D},
+        [LLVMIntUGT] = {COND_GT, TYPE_UD}, [LLVMIntUGE] = {COND_GE, TYPE_UD},
+        [LLVMIntULT] = {COND_LT, TYPE_UD}, [LLVMIntULE] = {COND_LE, TYPE_UD},
+    };
+    unsigned row = is_real ? (unsigned)LLVMGetFCmpPredicate(s->current)
+                           : (unsigned)LLVMGetICmpPredicate(s->current);
+    Operand x = source(s, 0), y = source(s, 1);
+    return alu_if(s, OP_CMP, comparisons[row].condition, comparisons[row].type, x, y)->result;
+}
+
+static Operand select_choice(Selector *s)
+{
+    Operand condition = source(s, 0), x = source(s, 1), y = source(s, 2);
+    if (type_of(s->current) == ir.i1 && (x.file == FILE_IMMEDIATE || y.file == FILE_IMMEDIATE)) {
+        Operand fixed = x.file == FILE_IMMEDIATE ? x : y, other = x.file == FILE_IMMEDIATE ? y : x;
+        if ((x.file == FILE_IMMEDIATE) != (fixed.value != 0))
+            condition = modified(s, condition, TYPE_D, MODIFY_INVERT);
+        return alu(s, fixed.value ? OP_OR : OP_AND, TYPE_D, OPERANDS(condition, other))->result;
+    }
+    /* Floats move as integers unless a modifier says otherwise, which keeps every bit of a NaN. */
+    DataType type = x.modifiers || y.modifiers ? type_for(s->current) : TYPE_D;
+    return alu(s, OP_SEL, type, OPERANDS(x, y, as_boolean(s, condition)))->result;
+}
+
+static Operand select_subtraction(Selector *s, DataType type)
+{
+    Operand x = source(s, 0), y = modified(s, source(s, 1), type, MODIFY_NEGATE);
+    return alu(s, OP_ADD, type, OPERANDS(x, y))->result;
+}
+
+static Operand select_saturation(Selector *s)
+{
+    Value inner = operand(s->current, 0);
+    LLVMOpcode opcode = opcode_of(inner);
+    Operand x = source(s, 0);
+    if (has_one_use(inner) && (opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul ||
+                               gen_op_of(inner) == GEN_MAD)) {
+        variable(s->kernel, x.value)->definition->saturates = true;
+        return x;
+    }
+    return select_form(s, &gen_forms[GEN_SATURATE], 1);
+}
+
+static Operand select_field(Selector *s)
+{
+    unsigned start = constant_operand(s->current, 1), width = constant_operand(s->current, 2);
+    bool is_signed = constant_operand(s->current, 3);
+    if ((width != 8 && width != 16) || start % width || start >= 32)
+        fail_at(s->current, "a field must be an aligned byte or word");
+    DataType type = width == 8 ? (is_signed ? TYPE_B : TYPE_UB) : (is_signed ? TYPE_W : TYPE_UW);
+    return field_of(s, source(s, 0), start / 8, type);
+}
+
+static Operand select_call(Selector *s)
+{
+    GenOp op = gen_op_of(s->current);
+    DataType type = type_for(s->current);
+    if (gen_operations[op].kind == GEN_KIND_HIDDEN)
+        return select_hidden(s, op);
+    switch (op) {
+    case GEN_MAD:
+        if (type == TYPE_D)
+            return multiply_add(s, source(s, 0), source(s, 1), source(s, 2));
+        return alu(s, OP_MAD, type, OPERANDS(source(s, 2), source(s, 0), source(s, 1)))->result;
+    case GEN_ABS: return copy(s, modified(s, source(s, 0), type, MODIFY_ABSOLUTE));
+    case GEN_MODIFY: return modified(s, source(s, 0), type, constant_operand(s->current, 1));
+    case GEN_FIELD: return select_field(s);
+    case GEN_FROM_HALF: return copy(s, field_of(s, source(s, 0), 0, TYPE_HF));
+    case GEN_SATURATE: return select_saturation(s);
+    case GEN_OPAQUE: return source(s, 0);
+    case GEN_FENCE:
+    case GEN_BARRIER: select_synchronization(s, op); return (Operand){0};
+    default:
+        return gen_forms[op].exists ? select_form(s, &gen_forms[op], gen_operations[op].operands)
+                                    : select_access(s, op);
+    }
+}
+
+/* A scalar load fills a register per result. One that lives on is packed among the other scalars. */
+static Operand unpack_result(Selector *s, Operand result)
+{
+    Variable *loaded = variable(s->kernel, result.value);
+    if (!loaded->is_scalar)
+        return result;
+    bool is_brief = has_one_use(s->current) && loaded->block == s->block;
+    FOR_USERS (user, s->current)
+        is_brief = is_brief && !LLVMIsAPHINode(user) &&
+                   LLVMGetInstructionParent(user) == LLVMGetInstructionParent(s->current);
+    return is_brief ? result : copy(s, result);
+}
+
+static Operand select_value(Selector *s)
+{
+    LLVMOpcode opcode = opcode_of(s->current);
+    Operand result;
+    switch (opcode) {
+    case LLVMCall:
+        result = select_call(s);
+        return gen_op_of(s->current) == GEN_LOAD && kind_of(s->current) != LLVMStructTypeKind
+                   ? unpack_result(s, result)
+                   : result;
+    case LLVMExtractValue:
+        result = source(s, 0);
+        result.value += *LLVMGetIndices(s->current);
+        return unpack_result(s, result);
+    case LLVMICmp:
+    case LLVMFCmp: return select_comparison(s, opcode == LLVMFCmp);
+    case LLVMSelect: return select_choice(s);
+    case LLVMSub:
+    case LLVMFSub: return select_subtraction(s, type_for(s->current));
+    case LLVMMul: return multiply(s, source(s, 0), source(s, 1));
+    case LLVMFNeg: return copy(s, modified(s, source(s, 0), TYPE_F, MODIFY_NEGATE));
+    case LLVMZExt: return alu(s, OP_AND, TYPE_D, OPERANDS(source(s, 0), immediate(1)))->result;
+    case LLVMBitCast: return plain(s, source(s, 0));
+    case LLVMSExt:
+    case LLVMFreeze: return source(s, 0);
+    case LLVMXor:
+        if (type_of(s->current) == ir.i1 && is_constant(operand(s->current, 1), 1))
+            return modified(s, source(s, 0), TYPE_D, MODIFY_INVERT);
+        break;
+    default: break;
+    }
+    return select_form(s, &instruction_forms[opcode], LLVMGetNumOperands(s->current));
+}
+
+static void select_instruction(Selector *s, Value instruction)
+{
+    s->current = instruction;
+    s->is_scalar = is_scalar_value(s, instruction);
+    Operand result = select_value(s);
+    if (!result.file)
+        return;
+    /* A view of a scalar must not stand for a value that outlives it, past a divergent loop. */
+    if (!s->is_scalar && result.file == FILE_VARIABLE && !is_vector(s->kernel, result))
+        result = copy(s, result);
+    remember(s, instruction, result.modifiers || is_field(result) ? result : retype(result, TYPE_D));
+}
+
+static void create_phis(Selector *s, int index)
+{
+    Block *block = &s->kernel->blocks[index];
+    FOR_PHIS (phi, block->flow->block) {
+        VariableId id = new_variable(s->kernel, index, is_scalar_value(s, phi));
+        PUSH(block->phis,
+             (Phi){id, ARENA_ARRAY(&s->kernel->arena, Operand, block->flow->predecessors.count)});
+        remember(s, phi, make_operand(FILE_VARIABLE, id));
+    }
+}
+
+static void feed_phis(Selector *s, const Block *target)
+{
+    BasicBlock from = s->kernel->blocks[s->block].flow->block;
+    int edge = predecessor_index(target, s->block);
+    const Phi *next = target->phis.items;
+    FOR_PHIS (phi, target->flow->block) {
+        unsigned i = 0;
+        while (LLVMGetIncomingBlock(phi, i) != from)
+            i++;
+        Value incoming = LLVMGetIncomingValue(phi, i);
+        if (!LLVMIsUndef(incoming))
+            next->incoming[edge] = plain(s, operand_for(s, incoming));
+        next++;
+    }
+}
+
+static void select_terminator(Selector *s, Block *block, Value terminator)
+{
+    s->current = terminator;
+    for (int i = 0; i < block->flow->successor_count; i++)
+        feed_phis(s, &s->kernel->blocks[block->flow->successors[i]]);
+    if (block->flow->successor_count < 2)
+        return;
+    Value condition = LLVMGetCondition(terminator);
+    block->branches_uniformly =
+        s->use_scalars && spread_of(&s->uniformity, condition) == GROUP_UNIFORM;
+    s->is_scalar = false;
+    block->branch = append(s, OP_BRANCH, 0, OPERANDS(as_boolean(s, operand_for(s, condition))));
+    block->branch->reads_boolean = true;
+}
+
+static void select_block(Selector *s, int index)
+{
+    Block *block = &s->kernel->blocks[index];
+    s->block = index;
+    s->block_pool.count = 0;
+    if (s->outer_loop == NO_BLOCK || !loop_holds(&s->kernel->flow, s->outer_loop, index)) {
+        s->outer_loop = block->flow->loop;
+        s->loop_pool.count = 0;
+    }
+    FOR_INSTRUCTIONS (instruction, block->flow->block)
+        if (LLVMIsATerminatorInst(instruction))
+            select_terminator(s, block, instruction);
+        else if (!LLVMIsAPHINode(instruction))
+            select_instruction(s, instruction);
+}
+
+void select_instructions(Kernel *kernel, bool use_scalars)
+{
+    kernel->flow = flow_analyze(kernel->function);
+    kernel->block_count = kernel->flow.count;
+    kernel->blocks = ARENA_ARRAY(&kernel->arena, Block, kernel->block_count);
+    kernel->private_bytes = get_number_attribute(kernel->function, PRIVATE_BYTES_ATTRIBUTE);
+    kernel->local_bytes = get_number_attribute(kernel->function, LOCAL_BYTES_ATTRIBUTE);
+
+    Selector s = {.kernel = kernel,
+                  .uniformity = uniformity_analyze(&kernel->flow),
+                  .use_scalars = use_scalars,
+                  .outer_loop = NO_BLOCK};
+    for (int i = 0; i < kernel->block_count; i++) {
+        kernel->blocks[i].flow = &kernel->flow.blocks[i];
+        kernel->blocks[i].is_partial = s.uniformity.is_partial[i];
+        create_phis(&s, i);
+    }
+    prepare_private_memory(&s);
+    for (int i = 0; i < kernel->block_count; i++)
+        select_block(&s, i);
+    complete_payload(kernel);
+    uniformity_release(&s.uniformity);
+    map_release(&s.operands);
+}

@@ -1,0 +1,58 @@
+/* Instruction selection: legal LLVM IR becomes machine IR whose operands the hardware accepts. */
+#pragma once
+
+#include "lib/ir/uniform.h"
+#include "tools/emit/mir.h"
+
+enum { POOL_SIZE = 48 };
+
+/* Scalars that hold constants which an instruction could not take as immediates. */
+typedef struct {
+    Operand constants[POOL_SIZE], holders[POOL_SIZE];
+    unsigned count;
+} Pool;
+
+typedef struct {
+    Kernel *kernel;
+    Uniformity uniformity;
+    bool use_scalars;
+    Map operands;
+    Value current;
+    int block;
+    int outer_loop; /* the outermost loop around the block, or NO_BLOCK */
+    bool is_scalar; /* whether what is being built runs once for all lanes */
+    Pool loop_pool, block_pool;
+    Operand private_base;
+} Selector;
+
+/* select.c */
+Operand operand_for(Selector *s, Value value);
+Operand source(Selector *s, unsigned index); /* of the current instruction */
+
+/* operands.c */
+
+/* Adds an instruction with that many new results to the current block, as it is. */
+Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Operand *sources);
+#define OPERANDS(...) COUNT_OF(((Operand[]){__VA_ARGS__})), (Operand[]){__VA_ARGS__}
+
+/* Adds an ALU instruction on `type`, after making its sources acceptable. */
+Inst *alu(Selector *s, Opcode op, DataType type, unsigned count, const Operand *sources);
+Inst *alu_if(Selector *s, Opcode op, Condition condition, DataType type, Operand x, Operand y);
+
+Operand copy(Selector *s, Operand from);
+Operand plain(Selector *s, Operand operand);     /* a whole dword with no modifier */
+Operand in_vector(Selector *s, Operand operand); /* a plain vector variable */
+Operand as_boolean(Selector *s, Operand operand);
+Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers);
+Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type);
+Operand multiply(Selector *s, Operand x, Operand y);
+Operand multiply_add(Selector *s, Operand x, Operand y, Operand addend);
+
+/* select_memory.c */
+Operand select_access(Selector *s, GenOp op);
+void select_synchronization(Selector *s, GenOp op);
+void prepare_private_memory(Selector *s);
+
+/* payload.c */
+Operand select_hidden(Selector *s, GenOp op);
+void complete_payload(Kernel *kernel);

@@ -1,0 +1,267 @@
+#include "tools/emit/payload.h"
+#include "tools/emit/zebin.h"
+
+#include <string.h>
+
+static const char *const space_names[] = {
+    [SPACE_PRIVATE] = "private", [SPACE_GLOBAL] = "global", [SPACE_CONSTANT] = "constant", [SPACE_LOCAL] = "local"};
+
+/* Operand `index` of the kernel's metadata of that name, or NULL. */
+static Value metadata_operand(Value kernel, const char *name, unsigned index)
+{
+    unsigned kind = LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
+    size_t count;
+    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
+    Value node = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
+            node = LLVMMetadataAsValue(ir.context, LLVMValueMetadataEntriesGetMetadata(entries, i));
+    LLVMDisposeValueMetadataEntries(entries);
+    return node && (int)index < LLVMGetNumOperands(node) ? operand(node, index) : NULL;
+}
+
+unsigned kernel_numbers(Value kernel, const char *name, uint64_t numbers[3])
+{
+    unsigned count = 0;
+    for (Value item; count < 3 && (item = metadata_operand(kernel, name, count)) &&
+                     get_constant(item, &numbers[count]);)
+        count++;
+    return count;
+}
+
+static void write_sizes(Yaml *yaml, const char *key, Value kernel, const char *name)
+{
+    uint64_t sizes[3];
+    if (kernel_numbers(kernel, name, sizes) != 3)
+        return;
+    yaml_begin_list(yaml, key, YAML_FLOW);
+    for (int i = 0; i < 3; i++)
+        yaml_number(yaml, NULL, sizes[i]);
+    yaml_end_list(yaml);
+}
+
+static void write_type_hint(Yaml *yaml, Value hint, bool is_signed)
+{
+    static const char *const integers[] = {"char", "short", "int", "long"};
+    static const char *const reals[] = {"", "half", "float", "double"};
+    Type type = type_of(hint);
+    bool is_integer = LLVMGetTypeKind(scalar_type(type)) == LLVMIntegerTypeKind;
+    unsigned row = __builtin_ctz(MAX(bit_width(type), 8) / 8) % COUNT_OF(integers);
+    char *name = format_text("%s%s%.0u", is_integer && !is_signed ? "u" : "",
+                             is_integer ? integers[row] : reals[row],
+                             lane_count(type) > 1 ? lane_count(type) : 0);
+    yaml_text(yaml, "vec_type_hint", name);
+    free(name);
+}
+
+static void write_attributes(Yaml *yaml, Value kernel)
+{
+    static const char *const sizes[] = {"reqd_work_group_size", "work_group_size_hint"};
+    Value hint = metadata_operand(kernel, "vec_type_hint", 0);
+    Value is_signed = metadata_operand(kernel, "vec_type_hint", 1);
+    if (!is_signed && !metadata_operand(kernel, sizes[0], 2) && !metadata_operand(kernel, sizes[1], 2))
+        return;
+    yaml_begin_map(yaml, "user_attributes", YAML_BLOCK);
+    for (size_t i = 0; i < COUNT_OF(sizes); i++)
+        write_sizes(yaml, sizes[i], kernel, sizes[i]);
+    if (hint && is_signed)
+        write_type_hint(yaml, hint, is_constant(is_signed, 1));
+    yaml_end_map(yaml);
+}
+
+static void write_environment(Yaml *yaml, const Kernel *kernel)
+{
+    yaml_begin_map(yaml, "execution_env", YAML_BLOCK);
+    yaml_number(yaml, "simd_size", kernel->simd);
+    yaml_number(yaml, "grf_count", GRF_COUNT);
+    yaml_number(yaml, "barrier_count", kernel->has_barrier);
+    yaml_number(yaml, "slm_size", kernel->local_bytes);
+    yaml_boolean(yaml, "has_global_atomics", kernel->has_global_atomics);
+    yaml_boolean(yaml, "subgroup_independent_forward_progress", true);
+    write_sizes(yaml, "required_work_group_size", kernel->function, "reqd_work_group_size");
+    yaml_end_map(yaml);
+}
+
+static void begin_argument(Yaml *yaml, const char *type, uint32_t offset, uint32_t size)
+{
+    yaml_begin_map(yaml, NULL, YAML_BLOCK);
+    yaml_text(yaml, "arg_type", type);
+    yaml_number(yaml, "offset", offset);
+    yaml_number(yaml, "size", size);
+}
+
+static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, const char *mode)
+{
+    enum { LARGEST_ALIGNMENT = 128 };
+    unsigned space = space_of(LLVMGetParam(kernel, entry->index));
+    if (space == SPACE_PRIVATE || space > SPACE_LOCAL)
+        fail_at(kernel, "argument %u must point to global, constant or local memory", entry->index);
+    begin_argument(yaml, "arg_bypointer", entry->offset, entry->size);
+    yaml_number(yaml, "arg_index", entry->index);
+    yaml_text(yaml, "addrmode", space == SPACE_LOCAL ? "slm" : mode);
+    yaml_text(yaml, "addrspace", space_names[space]);
+    yaml_text(yaml, "access_type", space == SPACE_CONSTANT ? "readonly" : "readwrite");
+    if (space == SPACE_LOCAL) {
+        LLVMAttributeRef align = LLVMGetEnumAttributeAtIndex(kernel, entry->index + 1, attribute_kind("align"));
+        yaml_number(yaml, "slm_alignment",
+                    align ? MIN(MAX(LLVMGetEnumAttributeValue(align), 16), LARGEST_ALIGNMENT) : LARGEST_ALIGNMENT);
+    }
+    yaml_end_map(yaml);
+}
+
+static void write_entry(Yaml *yaml, Value kernel, const PayloadEntry *entry)
+{
+    bool is_explicit = entry->kind == GEN_ARGUMENT;
+    if (is_explicit && is_pointer_argument(kernel, entry->index)) {
+        write_pointer(yaml, kernel, entry, "stateless");
+        return;
+    }
+    begin_argument(yaml, is_explicit ? "arg_byvalue" : hidden_arguments[entry->kind].name,
+                   entry->offset, entry->size);
+    if (is_explicit || entry->kind == GEN_BUFFER_OFFSET)
+        yaml_number(yaml, "arg_index", entry->index);
+    if (is_explicit)
+        yaml_number(yaml, "source_offset", entry->source_offset);
+    yaml_end_map(yaml);
+}
+
+/* The runtime's parser takes no empty list. */
+static void write_arguments(Yaml *yaml, const Kernel *kernel)
+{
+    if (kernel->payload.count) {
+        yaml_begin_list(yaml, "payload_arguments", YAML_BLOCK);
+        FOR_EACH (argument, kernel->surfaces)
+            write_pointer(yaml, kernel->function, &(PayloadEntry){.index = *argument}, "stateful");
+        FOR_EACH (entry, kernel->payload)
+            write_entry(yaml, kernel->function, entry);
+        yaml_end_list(yaml);
+    }
+    yaml_begin_list(yaml, "per_thread_payload_arguments", YAML_BLOCK);
+    begin_argument(yaml, "local_id", 0, payload_start(kernel->simd) - GRF_BYTES);
+    yaml_end_map(yaml);
+    yaml_end_list(yaml);
+    if (!kernel->surfaces.count)
+        return;
+    yaml_begin_list(yaml, "binding_table_indices", YAML_BLOCK);
+    FOR_EACH (argument, kernel->surfaces) {
+        yaml_begin_map(yaml, NULL, YAML_BLOCK);
+        yaml_number(yaml, "bti_value", argument - kernel->surfaces.items);
+        yaml_number(yaml, "arg_index", *argument);
+        yaml_end_map(yaml);
+    }
+    yaml_end_list(yaml);
+}
+
+static bool has_kernels(void)
+{
+    return kernel_from(LLVMGetFirstFunction(ir.module));
+}
+
+static Bytes document;
+
+Yaml *begin_ze_info(void)
+{
+    Yaml *yaml = yaml_open(&document);
+    yaml_begin_map(yaml, NULL, YAML_BLOCK);
+    yaml_text(yaml, "version", ZE_INFO_VERSION);
+    if (has_kernels())
+        yaml_begin_list(yaml, "kernels", YAML_BLOCK);
+    return yaml;
+}
+
+void describe_kernel(Yaml *yaml, const Kernel *kernel)
+{
+    yaml_begin_map(yaml, NULL, YAML_BLOCK);
+    yaml_text(yaml, "name", name_of(kernel->function));
+    write_attributes(yaml, kernel->function);
+    write_environment(yaml, kernel);
+    write_arguments(yaml, kernel);
+    if (scratch_bytes(kernel)) {
+        yaml_begin_list(yaml, "per_thread_memory_buffers", YAML_BLOCK);
+        yaml_begin_map(yaml, NULL, YAML_BLOCK);
+        yaml_text(yaml, "type", "scratch");
+        yaml_text(yaml, "usage", "single_space");
+        yaml_number(yaml, "size", scratch_bytes(kernel));
+        yaml_end_map(yaml);
+        yaml_end_list(yaml);
+    }
+    yaml_end_map(yaml);
+}
+
+/* What clGetKernelArgInfo answers. */
+static void write_argument_info(Yaml *yaml, Value kernel, unsigned index)
+{
+    static const struct {
+        const char *key, *metadata;
+    } texts[] = {
+        {"name", "kernel_arg_name"},
+        {"access_qualifier", "kernel_arg_access_qual"},
+        {"type_name", "kernel_arg_type"},
+        {"type_qualifiers", "kernel_arg_type_qual"},
+    };
+    bool is_pointer = is_pointer_argument(kernel, index);
+    yaml_begin_map(yaml, NULL, YAML_BLOCK);
+    yaml_number(yaml, "index", index);
+    yaml_text(yaml, "address_qualifier",
+              space_names[is_pointer ? space_of(LLVMGetParam(kernel, index)) : SPACE_PRIVATE]);
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        Value item = metadata_operand(kernel, texts[i].metadata, index);
+        unsigned length;
+        const char *text = item ? LLVMGetMDString(item, &length) : NULL;
+        if (text) {
+            char *terminated = format_text("%.*s", (int)length, text);
+            yaml_text(yaml, texts[i].key, terminated);
+            free(terminated);
+        }
+    }
+    yaml_end_map(yaml);
+}
+
+/* The runtime stops reading at kernels_misc_info, so that comes last. */
+static void write_misc_info(Yaml *yaml)
+{
+    yaml_begin_list(yaml, "kernels_misc_info", YAML_BLOCK);
+    FOR_KERNELS (kernel) {
+        yaml_begin_map(yaml, NULL, YAML_BLOCK);
+        yaml_text(yaml, "name", name_of(kernel));
+        yaml_begin_list(yaml, "args_info", YAML_BLOCK);
+        for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+            write_argument_info(yaml, kernel, i);
+        yaml_end_list(yaml);
+        yaml_end_map(yaml);
+    }
+    yaml_end_list(yaml);
+}
+
+/* libyaml starts a list's items in the column of its key, and the runtime needs them further in. */
+static Bytes indent_lists(const char *line)
+{
+    Bytes indented = {0};
+    LIST(size_t) columns = {0};
+    for (size_t length; *line; line += length) {
+        size_t column = strspn(line, " ");
+        bool is_item = !strncmp(line + column, "- ", 2);
+        while (columns.count && LAST(columns) >= column)
+            columns.count--;
+        if (is_item)
+            PUSH(columns, column);
+        for (size_t i = 0; i < columns.count; i++)
+            bytes_append(&indented, "  ", 2);
+        length = strcspn(line, "\n") + 1;
+        bytes_append(&indented, line, length);
+    }
+    free(columns.items);
+    return indented;
+}
+
+Bytes end_ze_info(Yaml *yaml)
+{
+    if (has_kernels()) {
+        yaml_end_list(yaml);
+        write_misc_info(yaml);
+    }
+    yaml_end_map(yaml);
+    yaml_close(yaml);
+    PUSH(document, '\0');
+    return indent_lists((char *)document.items);
+}

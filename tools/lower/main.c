@@ -1,0 +1,48 @@
+/* lower: makes every type, operation and loop legal for the device. */
+#include "lib/ir/builtins.h"
+#include "lib/ir/flow.h"
+#include "lib/ir/legal.h"
+#include "lib/ir/stage.h"
+#include "tools/lower/lower.h"
+
+static void regularize_flow(Value kernel)
+{
+    Flow flow = flow_analyze(kernel);
+    if (!flow.is_regular || flow.count != (int)LLVMCountBasicBlocks(kernel))
+        run_function_passes(kernel,
+                            "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify");
+    flow_release(&flow);
+}
+
+static void expand_module(void)
+{
+    for (;;) {
+        bool needs_library = false;
+        FOR_KERNELS (kernel) {
+            report_select(kernel);
+            needs_library |= expand_kernel(kernel);
+        }
+        if (!needs_library)
+            return;
+        link_builtins();
+        inline_everything(NULL);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    stage_begin(STAGE_LOWER, argc, argv, NULL);
+    expand_module();
+    FOR_KERNELS (kernel) {
+        report_select(kernel);
+        regularize_flow(kernel);
+        split_kernel(kernel);
+        run_function_passes(kernel, "early-cse");
+        remove_dead_code(kernel);
+    }
+    /* Never pass on what the next stage would send back here. */
+    Illegal illegal = find_illegal();
+    if (illegal.where)
+        fail_at(illegal.where, "cannot lower %s", illegal.why);
+    return stage_end();
+}

@@ -1,0 +1,102 @@
+#include "tools/lower/split.h"
+
+static Arena arena;
+
+Value *new_parts(size_t count)
+{
+    return ARENA_ARRAY(&arena, Value, count);
+}
+
+void release_parts(void)
+{
+    arena_release(&arena);
+}
+
+bool is_aggregate(Type type)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(type);
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
+}
+
+unsigned first_part_of_member(Type type, unsigned index)
+{
+    if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
+        return index * part_count(LLVMGetElementType(type));
+    unsigned count = 0;
+    while (index--)
+        count += part_count(member_type(type, index));
+    return count;
+}
+
+unsigned part_count(Type type)
+{
+    if (is_aggregate(type))
+        return first_part_of_member(type, member_count(type));
+    return type == ir.none ? 0 : lane_count(type) * word_count(bit_width(type));
+}
+
+Type part_type(Type type, unsigned index)
+{
+    if (!is_aggregate(type))
+        return scalar_type(type) == ir.f32 || scalar_type(type) == ir.i1 ? scalar_type(type)
+                                                                         : ir.i32;
+    for (unsigned member = 0;; member++) {
+        unsigned count = part_count(member_type(type, member));
+        if (index < count)
+            return part_type(member_type(type, member), index);
+        index -= count;
+    }
+}
+
+static Piece place_of_part(Type type, unsigned index)
+{
+    unsigned width = bit_width(type), words = word_count(width), bit = index % words * 32;
+    return (Piece){NULL, index / words * width + bit, MIN(width - bit, 32)};
+}
+
+Pieces pieces_of(Type type, const Value *parts)
+{
+    Pieces pieces = {0};
+    for (unsigned i = 0, count = part_count(type); i < count; i++) {
+        PUSH(pieces, place_of_part(type, i));
+        LAST(pieces).value = parts[i];
+    }
+    return pieces;
+}
+
+/* One undefined element must not spoil its neighbours in a word. */
+static Value as_word(Value value)
+{
+    if (LLVMIsUndef(value))
+        return word(0);
+    return cast(type_of(value) == ir.i1 ? LLVMZExt : LLVMBitCast, value, ir.i32);
+}
+
+Value take_bits(const Pieces *pieces, unsigned start, unsigned width)
+{
+    Value result = word(0);
+    FOR_EACH (piece, *pieces) {
+        if (piece->start >= start + width || piece->start + piece->width <= start)
+            continue;
+        if (piece->start == start && piece->width == 32 && width == 32)
+            return piece->value;
+        Value bits = as_word(piece->value);
+        if (piece->start + piece->width < start + width)
+            bits = extend_word(bits, piece->width, false);
+        bits = piece->start < start ? binary_with(LLVMLShr, bits, start - piece->start)
+                                    : binary_with(LLVMShl, bits, piece->start - start);
+        result = binary(LLVMOr, result, bits);
+    }
+    return result;
+}
+
+void take_parts(const Pieces *pieces, Type type, Value *parts)
+{
+    Type wanted = part_type(type, 0);
+    for (unsigned i = 0, count = part_count(type); i < count; i++) {
+        Piece place = place_of_part(type, i);
+        Value bits = take_bits(pieces, place.start, place.width);
+        parts[i] = wanted == ir.i1 ? compare_with(LLVMIntNE, extend_word(bits, 1, false), 0)
+                                   : cast(LLVMBitCast, bits, wanted);
+    }
+}

@@ -1,0 +1,111 @@
+/* prep: leaves a module of kernels that call nothing but intrinsics, Gen operations and printf. */
+#include "lib/ir/build.h"
+#include "lib/ir/builtins.h"
+#include "lib/ir/gen.h"
+#include "lib/ir/stage.h"
+#include "tools/prep/prep.h"
+
+#include <string.h>
+
+/* SPIR's layout, but private and local addresses are computed in 32 bits, the native width. */
+#define DATA_LAYOUT                                                                                \
+    "e-p:64:64:64:32-p1:64:64-p2:64:64-p3:64:64:64:32-p4:64:64-i64:64-v16:16-v24:32-v32:32-"       \
+    "v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n32-G1"
+
+#define COMBINE "instcombine<no-verify-fixpoint>"
+
+/* Once per function, so that each inlined copy starts small. */
+#define BEFORE_INLINING "sroa,early-cse,simplifycfg"
+
+#define AFTER_INLINING "sroa,early-cse," COMBINE ",simplifycfg"
+
+/* Unrolling turns the indices of private arrays into constants, which frees them from memory. */
+#define FOR_LOOPS                                                                                  \
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),loop(loop-deletion,loop-unroll-full),"  \
+    "sroa,early-cse<memssa>," COMBINE ",simplifycfg"
+
+/* Linking into an empty module reads only the functions that the kernels reach. */
+static void load_what_kernels_reach(void)
+{
+    LLVMModuleRef lazy = ir.module;
+    FOR_FUNCTIONS (function, lazy)
+        if (!LLVMIsDeclaration(function))
+            LLVMSetLinkage(function,
+                           is_kernel(function) ? LLVMExternalLinkage : LLVMInternalLinkage);
+    FOR_GLOBALS (variable, lazy)
+        if (!LLVMIsDeclaration(variable) && LLVMGetLinkage(variable) != LLVMAppendingLinkage)
+            LLVMSetLinkage(variable, LLVMInternalLinkage);
+    LLVMSetDataLayout(lazy, DATA_LAYOUT);
+    ir.module = empty_module();
+    link_modules(ir.module, lazy);
+}
+
+/* clang marks the sqrt calls that may be approximate, and that mark does not survive inlining. */
+static void keep_exact_roots(void)
+{
+    FOR_FUNCTIONS (function, ir.module)
+        if (LLVMIsDeclaration(function) && !strncmp(name_of(function), "_Z4sqrt", 7))
+            FOR_USERS (call, function)
+                if (callee_of(call) == function && !may_approximate(call)) {
+                    build_before(call);
+                    replace(call, intrinsic("sqrt", VALUES(operand(call, 0))));
+                }
+}
+
+/* The runtime passes a struct in registers. A private copy of it lets SROA take it apart. */
+static void copy_struct_arguments(Value kernel)
+{
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        Type type = by_value_type(kernel, i);
+        if (!type)
+            continue;
+        Value argument = LLVMGetParam(kernel, i);
+        unsigned words = round_up(size_in_memory(type), 4) / 4;
+        build_at_entry(kernel);
+        Value copy = LLVMBuildAlloca(ir.builder, LLVMArrayType2(ir.i32, words), "");
+        LLVMSetAlignment(copy,
+                         MAX(4, LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir.module), type)));
+        LLVMReplaceAllUsesWith(argument, copy);
+        for (unsigned offset = 0; offset < 4 * words; offset += 4)
+            store(gen_like(GEN_ARGUMENT, VALUES(word(i), word(offset))),
+                  byte_address(copy, word(offset)), 4);
+    }
+}
+
+static bool has_loop(Value kernel)
+{
+    Map seen = {0};
+    bool found = false;
+    FOR_BLOCKS (block, kernel) {
+        Value terminator = LLVMGetBasicBlockTerminator(block);
+        map_set_number(&seen, block, true);
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+            found |= map_number(&seen, LLVMGetSuccessor(terminator, i));
+    }
+    map_release(&seen);
+    return found;
+}
+
+int main(int argc, char **argv)
+{
+    stage_begin(STAGE_PREP, argc, argv, NULL);
+    load_what_kernels_reach();
+    verify_module(false);
+    FOR_KERNELS (kernel)
+        check_arguments(kernel);
+    keep_exact_roots();
+    link_builtins();
+    check_call_graph();
+    inline_everything(BEFORE_INLINING);
+    FOR_KERNELS (kernel) {
+        /* There is no C library here for LLVM to call in place of a loop or a printf. */
+        set_number_attribute(kernel, "no-builtins", 1);
+        copy_struct_arguments(kernel);
+        run_function_passes(kernel, AFTER_INLINING);
+        if (has_loop(kernel))
+            run_function_passes(kernel, FOR_LOOPS);
+        check_calls(kernel);
+    }
+    run_passes("globaldce");
+    return stage_end();
+}
