@@ -183,6 +183,11 @@ uint64_t constant_operand(Value user, unsigned index)
     return number;
 }
 
+bool is_null(Value value)
+{
+    return LLVMIsNull(opcode_of(value) == LLVMAddrSpaceCast ? operand(value, 0) : value);
+}
+
 bool has_one_use(Value value)
 {
     LLVMUseRef use = LLVMGetFirstUse(value);
@@ -282,12 +287,18 @@ Type by_value_type(Value kernel, unsigned index)
     return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
 }
 
-uint64_t get_number_attribute(Value function, const char *name)
+const char *get_text_attribute(Value function, const char *name)
 {
     LLVMAttributeRef attribute =
         LLVMGetStringAttributeAtIndex(function, LLVMAttributeFunctionIndex, name, strlen(name));
-    unsigned length;
-    return attribute ? strtoull(LLVMGetStringAttributeValue(attribute, &length), NULL, 10) : 0;
+    unsigned length = 0;
+    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : NULL;
+    return length ? text : "";
+}
+
+uint64_t get_number_attribute(Value function, const char *name)
+{
+    return strtoull(get_text_attribute(function, name), NULL, 10);
 }
 
 void set_number_attribute(Value function, const char *name, uint64_t number)

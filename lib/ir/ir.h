@@ -33,6 +33,8 @@ enum {
     SPACE_SURFACE = 256
 };
 
+enum { LARGEST_ALIGNMENT = 128 }; /* of any OpenCL type: long16 */
+
 /* Kernel attributes by which lower tells emit how much memory it has laid out. */
 #define PRIVATE_BYTES_ATTRIBUTE "gen.private-bytes"
 #define LOCAL_BYTES_ATTRIBUTE "gen.local-bytes"
@@ -110,6 +112,7 @@ bool calls_intrinsic(Value value, const char *name);
 bool get_constant(Value value, uint64_t *number);
 bool is_constant(Value value, uint64_t number);
 uint64_t constant_operand(Value user, unsigned index);
+bool is_null(Value value); /* also clang's NULL, which it casts from another address space */
 bool has_one_use(Value value);
 
 /* Whether a float operation may be off by a few units in the last place. */
@@ -136,6 +139,8 @@ unsigned attribute_kind(const char *name);
 
 /* The type that a kernel argument holds by value, behind its pointer; else NULL. */
 Type by_value_type(Value kernel, unsigned index);
+
+const char *get_text_attribute(Value function, const char *name); /* "" when absent */
 
 /* A number kept as a function attribute; 0 when absent. */
 uint64_t get_number_attribute(Value function, const char *name);

@@ -111,7 +111,7 @@ void write_native(FILE *file, const Native *n, unsigned kernel_number)
     if (n->op != OP_SYNC && n->op != OP_NOP)
         fprintf(file, " (%u|M%u)", n->lanes, n->first_lane);
     if (n->op == OP_SYNC && n->source_count)
-        write_source(file, n, 0);
+        fprintf(file, " 0x%X", n->sources[0].value);
     else if (n->op == OP_SYNC)
         fputs(" null", file);
     else if (n->op == OP_SEND)

@@ -82,7 +82,7 @@ static int shorten(const Region *immediate)
 
 uint64_t compact_form(const Native *native, Bits bits)
 {
-    if (!opcodes[native->op].sources || native->op == OP_SEND || native->symbol)
+    if (!opcodes[native->op].sources || opcode_has(native->op, OUT_OF_ORDER) || native->symbol)
         return 0;
     const Region *last = &native->sources[native->source_count - 1];
     if (native->source_count == 3)

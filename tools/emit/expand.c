@@ -1,8 +1,10 @@
 /* Expands ALU instructions of the machine IR into as many pieces as the hardware needs. */
 #include "tools/emit/native.h"
 
-/* cr0's bits that keep denormals, for double, float and half. */
-enum { KEEP_DENORMALS = 1 << 6 | 1 << 7 | 1 << 10 };
+#include <string.h>
+
+/* Bits of cr0. */
+enum { DOUBLE_DENORMALS = 1 << 6, FLOAT_DENORMALS = 1 << 7, HALF_DENORMALS = 1 << 10 };
 
 static unsigned piece_lanes(const Inst *inst)
 {
@@ -133,6 +135,9 @@ void expand_inst(Code *code, const Inst *inst)
 /* Wa_14015360517 also holds by this: the first instruction has a mask that is not empty. */
 void add_prologue(Code *code)
 {
+    const char *mode = get_text_attribute(code->kernel->function, "denormal-fp-math-f32");
+    bool flushes = !strncmp(mode, "preserve-sign", strlen("preserve-sign"));
+    uint32_t kept = DOUBLE_DENORMALS | HALF_DENORMALS | (flushes ? 0 : FLOAT_DENORMALS);
     Region control = architecture_region(ARF_CONTROL, 0, TYPE_UD);
-    add_native(code, unmasked(OP_OR, 1, control, control, immediate_region(KEEP_DENORMALS, TYPE_UW)));
+    add_native(code, unmasked(OP_OR, 1, control, control, immediate_region(kept, TYPE_UW)));
 }

@@ -92,7 +92,6 @@ static void begin_argument(Yaml *yaml, const char *type, uint32_t offset, uint32
 
 static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, const char *mode)
 {
-    enum { LARGEST_ALIGNMENT = 128 };
     unsigned space = space_of(LLVMGetParam(kernel, entry->index));
     if (space == SPACE_PRIVATE || space > SPACE_LOCAL)
         fail_at(kernel, "argument %u must point to global, constant or local memory", entry->index);

@@ -21,7 +21,7 @@ static const char usage[] =
     "  -v            print the pipeline\n"
     "  -D, -U, -I, -w, -Werror, -g, -cl-*   OpenCL's build options";
 
-typedef enum { TO_CLANG, TO_CLANG_WITH_VALUE, IGNORED, LARGE_BUFFERS } BuildOptionUse;
+typedef enum { TO_CLANG, TO_CLANG_WITH_VALUE, IGNORED, FLUSH_DENORMALS, LARGE_BUFFERS } BuildOptionUse;
 
 static const struct {
     const char *name;
@@ -40,6 +40,7 @@ static const struct {
     {"-cl-kernel-arg-info", TO_CLANG},
     {"-cl-single-precision-constant", TO_CLANG},
     {"-cl-fp32-correctly-rounded-divide-sqrt", TO_CLANG},
+    {"-cl-denorms-are-zero", FLUSH_DENORMALS},
     {"-cl-mad-enable", TO_CLANG},
     {"-cl-no-signed-zeros", TO_CLANG},
     {"-cl-unsafe-math-optimizations", TO_CLANG},
@@ -50,7 +51,6 @@ static const struct {
     {"-g", IGNORED},
     {"-cl-opt-disable", IGNORED},
     {"-cl-strict-aliasing", IGNORED},
-    {"-cl-denorms-are-zero", IGNORED},
     {"-cl-no-subgroup-ifp", IGNORED},
     {"-cl-intel-greater-than-4GB-buffer-required", LARGE_BUFFERS},
 };
@@ -82,6 +82,10 @@ static void take_build_option(Request *request, char ***next)
             PUSH(request->clang_options, name);
         if (use == TO_CLANG_WITH_VALUE)
             PUSH(request->clang_options, take_value(next));
+        if (use == FLUSH_DENORMALS) { /* clang takes the option itself for some targets only */
+            PUSH(request->clang_options, "-Xclang");
+            PUSH(request->clang_options, "-fdenormal-fp-math-f32=preserve-sign");
+        }
         request->large_buffers |= use == LARGE_BUFFERS;
         return;
     }

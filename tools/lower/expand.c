@@ -258,8 +258,22 @@ Value build_pair(Type type, Value first, Value second)
     return LLVMBuildInsertValue(ir.builder, pair, second, 1, "");
 }
 
+/* An increment or decrement that wraps at the type's own limit is a plain one. */
+static void simplify_wrapping(Value update)
+{
+    LLVMAtomicRMWBinOp operation = LLVMGetAtomicRMWBinOp(update);
+    Type type = type_of(update);
+    if ((operation == LLVMAtomicRMWBinOpUIncWrap || operation == LLVMAtomicRMWBinOpUDecWrap) &&
+        operand(update, 1) == constant(type, -1)) {
+        LLVMSetAtomicRMWBinOp(update, LLVMAtomicRMWBinOpAdd);
+        LLVMSetOperand(update, 1, constant(type, operation == LLVMAtomicRMWBinOpUIncWrap ? 1 : -1));
+    }
+}
+
 static Value expand_atomic(Value instruction)
 {
+    if (LLVMIsAAtomicRMWInst(instruction))
+        simplify_wrapping(instruction);
     Value address = operand(instruction, 0), expected = operand(instruction, 1);
     if (space_of(address) != SPACE_LOCAL || type_of(expected) != ir.i64)
         return NULL;

@@ -12,7 +12,7 @@ typedef struct {
     Value kernel;
     Value current; /* the instruction that errors name */
     Map parts;
-    Values phis, replaced;
+    Values phis, replaced, local_arguments;
     uint64_t private_bytes, local_bytes;
 } Splitter;
 
@@ -107,6 +107,10 @@ static void split_argument(Splitter *s, unsigned index)
         Value dword = is_local && bit
                           ? word(LOCAL_TAG)
                           : gen_call(GEN_ARGUMENT, element, VALUES(word(index), word(bit / 8)));
+        if (is_local && !bit) {
+            dword = LLVMBuildAdd(ir.builder, dword, word(0), "");
+            PUSH(s->local_arguments, dword);
+        }
         PUSH(pieces, (Piece){dword, bit, 32});
     }
     Value *parts = new_parts(part_count(type));
@@ -343,7 +347,11 @@ static void split_operation(Splitter *s, Value value, Value *result)
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg: split_access(s, value, opcode, result); break;
     case LLVMFence: gen_call(GEN_FENCE, ir.none, VALUES(word(FENCE_LOCAL | FENCE_GLOBAL))); break;
-    case LLVMAddrSpaceCast: fail_at(s->current, "the generic address space is not supported");
+    case LLVMAddrSpaceCast:
+        if (!is_null(value))
+            fail_at(s->current, "the generic address space is not supported");
+        split_plain_constant(s, LLVMConstNull(type_of(value)), result);
+        break;
     default:
         if (!LLVMIsABinaryOperator(value) && !LLVMIsACastInst(value) && !LLVMIsACmpInst(value) &&
             !LLVMIsAConstantExpr(value) && opcode != LLVMFNeg && !is_pure_gen_call(value))
@@ -389,6 +397,16 @@ static void split_instruction(Splitter *s, Value instruction)
     PUSH(s->replaced, instruction);
 }
 
+/* The runtime counts local arguments from 0, and the kernel's own variables come first. */
+static void place_local_arguments(Splitter *s)
+{
+    FOR_EACH (sum, s->local_arguments) {
+        s->local_bytes = round_up(s->local_bytes, LARGEST_ALIGNMENT);
+        LLVMSetOperand(*sum, 1, word(s->local_bytes));
+    }
+    free(s->local_arguments.items);
+}
+
 void split_kernel(Value kernel)
 {
     Splitter s = {.kernel = kernel,
@@ -410,6 +428,7 @@ void split_kernel(Value kernel)
         replace(old, LLVMGetFirstUse(old) ? LLVMGetPoison(type_of(old)) : NULL);
     }
 
+    place_local_arguments(&s);
     set_number_attribute(kernel, PRIVATE_BYTES_ATTRIBUTE, round_up(s.private_bytes, 4));
     set_number_attribute(kernel, LOCAL_BYTES_ATTRIBUTE, round_up(s.local_bytes, 4));
     flow_release(&flow);

@@ -95,6 +95,8 @@ static void add_number(Record *record, Value call, Value value)
 static void add_argument(Record *record, Value call, Value value, char conversion)
 {
     bool is_pointer = kind_of(value) == LLVMPointerTypeKind;
+    if (is_pointer && is_null(value))
+        conversion = 'p'; /* for a %s, the runtime then prints "(null)" */
     if (conversion == 's' && (!is_pointer || space_of(value) != SPACE_CONSTANT))
         fail_at(call, "printf's %%s needs a string literal");
     if (!is_pointer) {
