@@ -314,9 +314,8 @@ void set_number_attribute(Value function, const char *name, uint64_t number)
 static char *describe(Value instruction)
 {
     static const char *const names[] = {
-        [LLVMLoad] = "load",           [LLVMStore] = "store",
-        [LLVMFAdd] = "fadd",           [LLVMFSub] = "fsub",
-        [LLVMAtomicRMW] = "atomicrmw", [LLVMAtomicCmpXchg] = "cmpxchg",
+        [LLVMLoad] = "load", [LLVMStore] = "store",         [LLVMFAdd] = "fadd",
+        [LLVMFSub] = "fsub", [LLVMAtomicRMW] = "atomicrmw", [LLVMAtomicCmpXchg] = "cmpxchg",
     };
     LLVMOpcode opcode = opcode_of(instruction);
     if (opcode < COUNT_OF(names) && names[opcode])

@@ -54,8 +54,8 @@ static const char *why_illegal_call(Value call)
         return "a call that is not a Gen operation";
     const GenInfo *info = &gen_operations[op];
     unsigned count = LLVMGetNumArgOperands(call);
-    unsigned most = op == GEN_STORE || op == GEN_ATOMIC ? ACCESS_DATA + MAX_ACCESS_DWORDS
-                                                        : info->operands;
+    unsigned most =
+        op == GEN_STORE || op == GEN_ATOMIC ? ACCESS_DATA + MAX_ACCESS_DWORDS : info->operands;
     if (count < info->operands || count > most)
         return "a Gen operation with the wrong number of operands";
     if (op == GEN_ADDRESS && !LLVMIsAGlobalVariable(operand(call, 0)))

@@ -86,7 +86,8 @@ static void record(const char *name, const char *text)
 {
     LLVMMetadataRef string = LLVMMDStringInContext2(ir.context, text, strlen(text));
     LLVMAddNamedMetadataOperand(
-        ir.module, name, LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, &string, 1)));
+        ir.module, name,
+        LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, &string, 1)));
 }
 
 static bool has_run(StageId id)

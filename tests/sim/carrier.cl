@@ -1,5 +1,6 @@
 /* IGC's binary of this kernel carries the assembly of tests/sim.bats. It gives that code SIMD8
- * threads, a buffer as surface 0, a barrier, and 1 KiB each of local memory and of scratch space. */
+ * threads, a buffer as surface 0, a barrier, and 1 KiB each of local memory and of scratch space.
+ */
 __attribute__((intel_reqd_sub_group_size(8))) kernel void carrier(global uint *data)
 {
     local volatile uint shared[256];

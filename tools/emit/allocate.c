@@ -7,9 +7,9 @@
 #include <string.h>
 
 typedef struct {
-    VariableId web;     /* the variables that phis join share one, and would like one register */
-    int16_t home;       /* its register, or NO_REGISTER */
-    int16_t preferred;  /* of a web's first variable */
+    VariableId web;        /* the variables that phis join share one, and would like one register */
+    int16_t home;          /* its register, or NO_REGISTER */
+    int16_t preferred;     /* of a web's first variable */
     uint32_t wanted_until; /* of the same: the last position where the web is written */
     const Inst *grouped_in; /* a message that wants it next to others */
 } Affinity;
@@ -148,7 +148,8 @@ static int find_window(Allocator *a, int size, const Operand *wanted, int avoide
             if (is_pinned(a, start + i))
                 cost = INT32_MAX;
             else if (!wanted || holder != wanted[i].value)
-                cost += (wanted ? 4 : 0) + (holder ? 4 : a->reserved_until[start + i] >= a->position);
+                cost +=
+                    (wanted ? 4 : 0) + (holder ? 4 : a->reserved_until[start + i] >= a->position);
         }
         if (cost < lowest) {
             lowest = cost;
@@ -240,8 +241,8 @@ static void assign(Allocator *a, VariableId id)
 static void fill(Allocator *a, VariableId id)
 {
     assign(a, id);
-    Inst *inst =
-        new_copy(a->kernel, vector_register(a->variables[id].home), make_operand(FILE_VARIABLE, id));
+    Inst *inst = new_copy(a->kernel, vector_register(a->variables[id].home),
+                          make_operand(FILE_VARIABLE, id));
     inst->op = OP_FILL;
     PUSH(a->output, inst);
 }
@@ -313,7 +314,8 @@ static void allocate_inst(Allocator *a, Inst *inst)
     int group = first < inst->source_count ? gather_group(a, inst, first) : 0;
 
     /* A message may be replayed, so its results must not overwrite its sources. */
-    bool is_message = opcode_has(inst->op, ACCESSES), has_vectors = inst->defines && !inst->is_scalar;
+    bool is_message = opcode_has(inst->op, ACCESSES),
+         has_vectors = inst->defines && !inst->is_scalar;
     if (has_vectors && is_message)
         assign_results(a, inst);
     Operand places[MAX_SOURCES] = {0};

@@ -11,7 +11,11 @@ static void write_register(FILE *file, const Region *region, bool with_element)
     if (region->file == REGION_GRF)
         fprintf(file, "r%u", number);
     else
-        fprintf(file, "%s%u", number >= ARF_CONTROL ? "cr" : number >= ARF_FLAG ? "f" : "acc", number % 16);
+        fprintf(file, "%s%u",
+                number >= ARF_CONTROL ? "cr"
+                : number >= ARF_FLAG  ? "f"
+                                      : "acc",
+                number % 16);
     if (with_element)
         fprintf(file, ".%u", region->value % GRF_BYTES / types[region->type].size);
 }
@@ -77,7 +81,8 @@ static void write_prefix(FILE *file, const Native *n)
 
 static void write_options(FILE *file, const Native *n)
 {
-    static const char *const token_uses[] = {[TOKEN_SET] = "", [TOKEN_RESULT] = ".dst", [TOKEN_SOURCES] = ".src"};
+    static const char *const token_uses[] = {
+        [TOKEN_SET] = "", [TOKEN_RESULT] = ".dst", [TOKEN_SOURCES] = ".src"};
     const char *separator = " {";
 #define OPTION(present, ...)                                                                       \
     if (present) {                                                                                 \
@@ -96,7 +101,8 @@ static void write_options(FILE *file, const Native *n)
 
 void write_native(FILE *file, const Native *n, unsigned kernel_number)
 {
-    static const char *const units[] = {[UNIT_GATEWAY] = "gtwy", [UNIT_SPAWNER] = "ts", [UNIT_DATA0] = "dc0", [UNIT_DATA1] = "dc1"};
+    static const char *const units[] = {
+        [UNIT_GATEWAY] = "gtwy", [UNIT_SPAWNER] = "ts", [UNIT_DATA0] = "dc0", [UNIT_DATA1] = "dc1"};
     if (n->op == OP_LABEL) {
         fprintf(file, "L%u_%u:\n", kernel_number, n->label);
         return;

@@ -11,7 +11,8 @@
 /* A longer block is cheaper to jump over when no lane needs it. */
 enum { MAX_PREDICATED = 6 };
 
-/* Labels are numbered in layout order. Each block has one at its start and one after its jump back. */
+/* Labels are numbered in layout order. Each block has one at its start and one after its jump back.
+ */
 enum { AT_START, AFTER_LOOP, LABELS_PER_BLOCK };
 
 static uint32_t label_of(int block, int which)

@@ -46,7 +46,8 @@ static void write_address(const Symbol *owner, uint64_t offset, Value address)
         LLVMOpcode opcode = opcode_of(address);
         if (opcode == LLVMGetElementPtr && get_constant(element_offset(address, ir.i64), &step))
             addend += step;
-        else if ((opcode != LLVMPtrToInt && opcode != LLVMIntToPtr) || bit_width(type_of(address)) != 64)
+        else if ((opcode != LLVMPtrToInt && opcode != LLVMIntToPtr) ||
+                 bit_width(type_of(address)) != 64)
             break;
     }
     if (get_constant(address, &step)) {
@@ -69,7 +70,8 @@ static void write_constant(const Symbol *owner, uint64_t offset, Value value)
         unsigned width = bit_width(type);
         Value bits = cast(LLVMBitCast, value, LLVMIntTypeInContext(ir.context, width));
         for (unsigned bit = 0; bit < width; bit += 64) {
-            uint64_t part = LLVMConstIntGetZExtValue(resize(binary_with(LLVMLShr, bits, bit), ir.i64, false));
+            uint64_t part =
+                LLVMConstIntGetZExtValue(resize(binary_with(LLVMLShr, bits, bit), ir.i64, false));
             memcpy(data.sections[owner->section].bytes.items + offset + bit / 8, &part,
                    MIN((width - bit + 7) / 8, sizeof part));
         }
@@ -77,7 +79,8 @@ static void write_constant(const Symbol *owner, uint64_t offset, Value value)
         write_address(owner, offset, value);
     } else {
         for (unsigned i = 0; i < member_count(type); i++)
-            write_constant(owner, offset + member_offset(type, i), LLVMGetAggregateElement(value, i));
+            write_constant(owner, offset + member_offset(type, i),
+                           LLVMGetAggregateElement(value, i));
     }
 }
 

@@ -74,7 +74,8 @@ static bool same_place(Operand a, Operand b)
 
 static void add_move(Connector *c, VariableId id, Operand from)
 {
-    Move move = {place_at(c, c->after, make_operand(FILE_VARIABLE, id)), place_at(c, c->before, from)};
+    Move move = {place_at(c, c->after, make_operand(FILE_VARIABLE, id)),
+                 place_at(c, c->before, from)};
     if (from.file && !same_place(move.to, move.from))
         PUSH(c->moves, move);
 }

@@ -24,8 +24,9 @@ static uint32_t add_string(Elf *elf, const char *prefix, const char *text)
 
 static size_t add_header(Elf *elf, const char *prefix, const char *name, uint32_t type)
 {
-    PUSH(elf->headers,
-         (Elf64_Shdr){.sh_name = add_string(elf, prefix, name), .sh_type = type, .sh_addralign = 1});
+    PUSH(
+        elf->headers,
+        (Elf64_Shdr){.sh_name = add_string(elf, prefix, name), .sh_type = type, .sh_addralign = 1});
     return elf->headers.count - 1;
 }
 
@@ -47,11 +48,13 @@ static size_t add_content(Elf *elf, const Section *section, uint64_t flags)
         return index;
     Bytes entries = {0};
     FOR_EACH (relocation, section->relocations) {
-        Elf64_Rela entry = {relocation->offset, ELF64_R_INFO(relocation->symbol + 1, relocation->type),
+        Elf64_Rela entry = {relocation->offset,
+                            ELF64_R_INFO(relocation->symbol + 1, relocation->type),
                             relocation->addend};
         bytes_append(&entries, &entry, sizeof entry);
     }
-    Elf64_Shdr *header = fill_section(elf, add_header(elf, ".rela", section->name, SHT_RELA), &entries);
+    Elf64_Shdr *header =
+        fill_section(elf, add_header(elf, ".rela", section->name, SHT_RELA), &entries);
     header->sh_link = SYMBOLS_INDEX;
     header->sh_info = index;
     header->sh_entsize = sizeof(Elf64_Rela);

@@ -70,7 +70,8 @@ static uint32_t immediate_code(const Region *region)
 
 static unsigned wait_code(const Native *n)
 {
-    static const uint8_t alone[] = {[TOKEN_SET] = 0x40, [TOKEN_RESULT] = 0x20, [TOKEN_SOURCES] = 0x30};
+    static const uint8_t alone[] = {
+        [TOKEN_SET] = 0x40, [TOKEN_RESULT] = 0x20, [TOKEN_SOURCES] = 0x30};
     if (!n->token_use)
         return n->distance;
     return (n->distance ? 0x80 | n->distance << 4 : alone[n->token_use]) | n->token;
@@ -78,10 +79,12 @@ static unsigned wait_code(const Native *n)
 
 static Bits encode_header(const Native *n)
 {
-    unsigned predicate = n->predicate == PREDICATE_ANY ? 2 * log2_of(n->any_lanes) + 2 : !!n->predicate;
+    unsigned predicate =
+        n->predicate == PREDICATE_ANY ? 2 * log2_of(n->any_lanes) + 2 : !!n->predicate;
     return in_field(OPCODE, opcodes[n->op].encoding) | in_field(WAIT, wait_code(n)) |
            in_field(LANES, log2_of(n->lanes)) | in_field(FIRST_LANE, n->first_lane / 4) |
-           in_field(FLAG, n->predicate || n->condition ? n->flag : 0) | in_field(PREDICATE, predicate) |
+           in_field(FLAG, n->predicate || n->condition ? n->flag : 0) |
+           in_field(PREDICATE, predicate) |
            in_field(PREDICATE_INVERTED, n->predicate == PREDICATE_CLEAR) |
            in_field(NO_MASK, n->ignores_mask) |
            in_field(ACCUMULATOR_OR_BACK, n->writes_accumulator || n->jumps_back) |
@@ -103,20 +106,24 @@ static Bits encode_source(const Native *n, int index)
     const SourceFields *fields = n->source_count == 3 ? &three_sources[index] : &two_sources[index];
     Bits bits = in_field(fields->type, types[region->type].encoding);
     if (region->file == REGION_IMMEDIATE) {
-        Field place = n->source_count == 3 ? (Field){fields->place.high, fields->horizontal.low} : IMMEDIATE;
+        Field place =
+            n->source_count == 3 ? (Field){fields->place.high, fields->horizontal.low} : IMMEDIATE;
         return bits | in_field(fields->is_immediate, 1) | in_field(place, immediate_code(region));
     }
     bits |= encode_register(fields, region);
     if (n->source_count < 3)
         return bits | in_field(fields->width, log2_of(region->width)) |
                in_field(fields->vertical, stride_code(region->vertical));
-    unsigned vertical = index == 2 ? 0 : region->vertical > 1 ? log2_of(region->vertical) : region->vertical;
+    unsigned vertical = index == 2             ? 0
+                        : region->vertical > 1 ? log2_of(region->vertical)
+                                               : region->vertical;
     return bits | in_field(fields->width, vertical & 1) | in_field(fields->vertical, vertical >> 1);
 }
 
 static Bits encode_alu(const Native *n)
 {
-    unsigned stride = n->source_count == 3 ? n->result.horizontal - 1U : stride_code(n->result.horizontal);
+    unsigned stride =
+        n->source_count == 3 ? n->result.horizontal - 1U : stride_code(n->result.horizontal);
     Bits bits = in_field(RESULT_TYPE, types[n->result.type].encoding) |
                 in_field(RESULT_STRIDE, stride) | in_field(RESULT, place_code(&n->result));
     for (int i = 0; i < n->source_count; i++)
@@ -126,7 +133,8 @@ static Bits encode_alu(const Native *n)
 
 static Bits encode_send(const Native *n)
 {
-    Bits bits = in_field(RESULT, place_code(&n->result)) | in_field(SECOND_LENGTH, n->second_length);
+    Bits bits =
+        in_field(RESULT, place_code(&n->result)) | in_field(SECOND_LENGTH, n->second_length);
     for (int i = 0; i < 2; i++)
         bits |= in_field(two_sources[i].place, place_code(&n->sources[i]));
     for (size_t i = 0; i < COUNT_OF(descriptor_runs); i++)
@@ -141,7 +149,8 @@ static Bits encode_native(const Native *n)
     switch (n->op) {
     case OP_NOP: return bits;
     case OP_SEND: return bits | encode_send(n);
-    case OP_SYNC: return bits | in_field(RESULT_STRIDE, 1) | (n->source_count ? encode_source(n, 0) : 0);
+    case OP_SYNC:
+        return bits | in_field(RESULT_STRIDE, 1) | (n->source_count ? encode_source(n, 0) : 0);
     case OP_GOTO:
     case OP_JOIN:
         return bits | in_field(two_sources[0].is_immediate, 1) |
@@ -169,7 +178,8 @@ void encode(Code *code, Bytes *text)
     }
     FOR_EACH (n, code->natives)
         if (opcode_has(n->op, JUMPS)) {
-            Bits bits = encode_native(n) | in_field(IMMEDIATE, label_offsets[n->resume] - n->offset);
+            Bits bits =
+                encode_native(n) | in_field(IMMEDIATE, label_offsets[n->resume] - n->offset);
             if (n->op == OP_GOTO)
                 bits |= in_field(SECOND_TARGET, label_offsets[n->label] - n->offset);
             memcpy(text->items + n->offset, &bits, sizeof bits);

@@ -36,7 +36,8 @@ static Flag *set_flag(Cache *c, Inst *setter, VariableId boolean)
 {
     Flag *best = c->flags;
     for (Flag *flag = best + 1; flag < c->flags + flag_count(c->kernel->simd); flag++)
-        if (worth(c, flag) != worth(c, best) ? worth(c, flag) < worth(c, best) : flag->age < best->age)
+        if (worth(c, flag) != worth(c, best) ? worth(c, flag) < worth(c, best)
+                                             : flag->age < best->age)
             best = flag;
     *best = (Flag){boolean, setter, c->insts.count + 1};
     setter->flag = best - c->flags;

@@ -19,7 +19,8 @@ static void note_use(Kernel *kernel, Operand source, int block, uint32_t positio
     const Flow *flow = &kernel->flow;
     if (block != v->block) {
         for (int loop = flow->blocks[block].loop;
-             loop != NO_BLOCK && !loop_holds(flow, loop, v->block); loop = loop_around(kernel, loop))
+             loop != NO_BLOCK && !loop_holds(flow, loop, v->block);
+             loop = loop_around(kernel, loop))
             position = kernel->blocks[flow->blocks[loop].latch].end;
         for (int loop = flow->blocks[v->block].loop;
              loop != NO_BLOCK && !loop_holds(flow, loop, block); loop = loop_around(kernel, loop))

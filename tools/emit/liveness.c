@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
     Kernel *kernel;
     LIST(Use) uses;
-    uint32_t *first_use;             /* by variable; 0 ends a chain */
+    uint32_t *first_use;            /* by variable; 0 ends a chain */
     VariableId *last_in, *last_out; /* by block: the latest variable found live there */
 } Walk;
 

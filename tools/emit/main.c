@@ -8,11 +8,11 @@
 enum {
     WIDEST = 32,
     NARROWEST = 8,
-    MAX_SCALAR_GRFS = 40,   /* past this, uniform values go in vector registers, which can spill */
-    MIN_VECTORS = 10,       /* the largest message, and room to move */
+    MAX_SCALAR_GRFS = 40, /* past this, uniform values go in vector registers, which can spill */
+    MIN_VECTORS = 10,     /* the largest message, and room to move */
     MAX_SCRATCH_BYTES = 2 * 1024 * 1024,
-    PREFETCH_BYTES = 128,   /* the hardware reads this far past a kernel's end */
-    IMMEDIATE_OFFSET = 12,  /* in an instruction */
+    PREFETCH_BYTES = 128,  /* the hardware reads this far past a kernel's end */
+    IMMEDIATE_OFFSET = 12, /* in an instruction */
 };
 
 static const char *assembly_option, *simd_option, *vectors_option, *print_option;
@@ -30,8 +30,8 @@ static unsigned forced_simd, vector_budget = GRF_COUNT;
 static void read_options(void)
 {
     char *end = "";
-    if (simd_option && ((forced_simd = strtoul(simd_option, &end, 10)), *end ||
-                        (forced_simd != 8 && forced_simd != 16 && forced_simd != 32)))
+    if (simd_option && ((forced_simd = strtoul(simd_option, &end, 10)),
+                        *end || (forced_simd != 8 && forced_simd != 16 && forced_simd != 32)))
         fail_usage("--simd takes 8, 16 or 32");
     if (vectors_option &&
         ((vector_budget = strtoul(vectors_option, &end, 10)) < MIN_VECTORS || *end))
@@ -173,5 +173,6 @@ int main(int argc, char **argv)
         write_file("-", assembly, assembly_size);
     free(assembly);
     return assembly_option ? EXIT_SUCCESS
-                           : stage_end_with_binary(write_zebin(texts.items, texts.count, finish_data(), &ze_info));
+                           : stage_end_with_binary(
+                                 write_zebin(texts.items, texts.count, finish_data(), &ze_info));
 }

@@ -2,7 +2,13 @@
 #include "tools/emit/native.h"
 
 /* A descriptor is a surface (bits 0-7), controls (8-13), a type (14-18), and then these. */
-enum { CONTROL_SHIFT = 8, TYPE_SHIFT = 14, HAS_HEADER = 1 << 19, RESPONSE_SHIFT = 20, LENGTH_SHIFT = 25 };
+enum {
+    CONTROL_SHIFT = 8,
+    TYPE_SHIFT = 14,
+    HAS_HEADER = 1 << 19,
+    RESPONSE_SHIFT = 20,
+    LENGTH_SHIFT = 25
+};
 
 typedef struct {
     uint8_t unit, type;
@@ -30,13 +36,26 @@ static const MessageKind kinds[2][UPDATE + 1] = {
 };
 
 static const uint8_t atomic_codes[ATOMIC_COUNT] = {
-    [ATOMIC_AND] = 1,   [ATOMIC_OR] = 2,    [ATOMIC_XOR] = 3,   [ATOMIC_EXCHANGE] = 4,
-    [ATOMIC_ADD] = 7,   [ATOMIC_SUB] = 8,   [ATOMIC_SMAX] = 10, [ATOMIC_SMIN] = 11,
-    [ATOMIC_UMAX] = 12, [ATOMIC_UMIN] = 13, [ATOMIC_COMPARE_EXCHANGE] = 14,
+    [ATOMIC_AND] = 1,
+    [ATOMIC_OR] = 2,
+    [ATOMIC_XOR] = 3,
+    [ATOMIC_EXCHANGE] = 4,
+    [ATOMIC_ADD] = 7,
+    [ATOMIC_SUB] = 8,
+    [ATOMIC_SMAX] = 10,
+    [ATOMIC_SMIN] = 11,
+    [ATOMIC_UMAX] = 12,
+    [ATOMIC_UMIN] = 13,
+    [ATOMIC_COMPARE_EXCHANGE] = 14,
 };
 
 enum { ATOMIC_QWORDS = 0x10, ATOMIC_RETURNS = 0x20 };
-enum { SCRATCH_BLOCK = 1 << 18, SCRATCH_WRITE = 1 << 17, SCRATCH_BY_LANE = 1 << 16, SCRATCH_SIZE_SHIFT = 12 };
+enum {
+    SCRATCH_BLOCK = 1 << 18,
+    SCRATCH_WRITE = 1 << 17,
+    SCRATCH_BY_LANE = 1 << 16,
+    SCRATCH_SIZE_SHIFT = 12
+};
 enum { FENCE_TYPE = 7, FENCE_COMMITS = 0x20, FENCE_FLUSHES_L1 = 0x01 };
 enum { SIGNAL_BARRIER = 4, BARRIER_ID_BYTE = 8, BARRIER_ID_MASK = 0x7F000000, END_THREAD = 0x10 };
 
@@ -72,8 +91,8 @@ static Payload in_place(const Code *code, Operand operand, unsigned lane, unsign
 }
 
 /* Moves between an operand and staging registers that hold `words` dwords for each lane. */
-static void move_staged(Code *code, const Inst *inst, Operand operand, unsigned byte, unsigned words,
-                        unsigned first_lane, unsigned all_lanes, bool to_staging)
+static void move_staged(Code *code, const Inst *inst, Operand operand, unsigned byte,
+                        unsigned words, unsigned first_lane, unsigned all_lanes, bool to_staging)
 {
     unsigned lanes = MIN(all_lanes, 8);
     for (unsigned lane = 0; lane < all_lanes; lane += lanes) {
@@ -95,8 +114,9 @@ static Payload stage(Code *code, const Inst *inst, unsigned byte, const Operand 
 {
     unsigned grfs = (lanes + 7) / 8;
     for (unsigned i = 0; i < count; i++)
-        move_staged(code, inst, operands[i], byte + (i - i % words) * grfs * GRF_BYTES + i % words * 4,
-                    words, lane, lanes, true);
+        move_staged(code, inst, operands[i],
+                    byte + (i - i % words) * grfs * GRF_BYTES + i % words * 4, words, lane, lanes,
+                    true);
     return (Payload){byte, count * grfs};
 }
 
@@ -115,7 +135,8 @@ static uint32_t describe(const Inst *inst, unsigned lanes, SharedUnit *unit)
         control = atomic_codes[detail] | (inst->result_count ? ATOMIC_RETURNS : 0) |
                   (atomic_words(inst) == 2 ? ATOMIC_QWORDS : 0);
     } else if (detail == 4) {
-        unsigned count = writes ? inst->source_count - inst->access.address_words : inst->result_count;
+        unsigned count =
+            writes ? inst->source_count - inst->access.address_words : inst->result_count;
         row = READ_DWORDS + writes;
         control = 0xF << count & 0xF; /* the dwords that are left out */
     } else {
@@ -135,23 +156,23 @@ static void add_message(Code *code, const Inst *inst, unsigned lane, unsigned la
     bool stages_address = is_wide_access(inst) || inst->is_scalar;
     bool stages_data = is_wide_access(inst) && inst->op == OP_ATOMIC;
     unsigned staged_results = stages_data && inst->result_count > 1 ? inst->result_count : 0;
-    unsigned staging =
-        take_staging(code, grfs * (stages_address * address_words + stages_data * data_count +
-                                   staged_results));
+    unsigned staging = take_staging(
+        code, grfs * (stages_address * address_words + stages_data * data_count + staged_results));
 
     Payload address = stages_address ? stage(code, inst, staging, inst->sources, address_words,
                                              address_words, lane, lanes)
                                      : in_place(code, inst->sources[0], lane, grfs);
     staging += address.length * GRF_BYTES;
     const Operand *operands = inst->sources + address_words;
-    Payload data = stages_data ? stage(code, inst, staging, operands, data_count, atomic_words(inst),
-                                       lane, lanes)
+    Payload data = stages_data ? stage(code, inst, staging, operands, data_count,
+                                       atomic_words(inst), lane, lanes)
                                : in_place(code, *operands, lane, grfs * data_count);
     Payload result = staged_results ? (Payload){staging + data.length * GRF_BYTES, staged_results}
                                     : in_place(code, inst->result, lane, grfs * inst->result_count);
     SharedUnit unit;
     uint32_t descriptor = describe(inst, lanes, &unit);
-    add_send(code, piece_of(code, inst, OP_SEND, lane, lanes), unit, descriptor, result, address, data);
+    add_send(code, piece_of(code, inst, OP_SEND, lane, lanes), unit, descriptor, result, address,
+             data);
     for (unsigned i = 0; i < staged_results; i++)
         move_staged(code, inst, make_operand(FILE_VECTOR, inst->result.value + i),
                     result.byte + 4 * i, staged_results, lane, lanes, false);
@@ -188,9 +209,9 @@ void add_fence(Code *code, const Inst *inst, bool flushes)
 static void add_barrier(Code *code)
 {
     Payload header = {take_staging(code, 1), 1};
-    add_native(code, unmasked(OP_AND, 8, payload_region(header),
-                              scalar_region(BARRIER_ID_BYTE, TYPE_UD),
-                              immediate_region(BARRIER_ID_MASK, TYPE_UD)));
+    add_native(code,
+               unmasked(OP_AND, 8, payload_region(header), scalar_region(BARRIER_ID_BYTE, TYPE_UD),
+                        immediate_region(BARRIER_ID_MASK, TYPE_UD)));
     add_send(code, unmasked_send(1), UNIT_GATEWAY, SIGNAL_BARRIER, (Payload){0}, header,
              (Payload){0});
     add_sync(code, SYNC_BARRIER);

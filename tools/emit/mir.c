@@ -4,10 +4,9 @@ VariableId new_variable(Kernel *kernel, int block, bool is_scalar)
 {
     if (!kernel->variables.count)
         PUSH(kernel->variables, (Variable){0});
-    PUSH(kernel->variables, (Variable){.block = block,
-                                       .alignment = 1,
-                                       .is_scalar = is_scalar,
-                                       .takes_register = !is_scalar});
+    PUSH(kernel->variables,
+         (Variable){
+             .block = block, .alignment = 1, .is_scalar = is_scalar, .takes_register = !is_scalar});
     return kernel->variables.count - 1;
 }
 
@@ -20,8 +19,9 @@ Inst *new_inst(Kernel *kernel, Opcode op)
 
 Inst *new_copy(Kernel *kernel, Operand to, Operand from)
 {
-    Inst *inst =
-        new_inst(kernel, to.file == FILE_SLOT ? OP_SPILL : from.file == FILE_SLOT ? OP_FILL : OP_MOV);
+    Inst *inst = new_inst(kernel, to.file == FILE_SLOT     ? OP_SPILL
+                                  : from.file == FILE_SLOT ? OP_FILL
+                                                           : OP_MOV);
     inst->is_scalar = to.file == FILE_SCALAR;
     inst->result = to;
     inst->sources[0] = from;

@@ -98,7 +98,7 @@ typedef struct {
     uint32_t start, end; /* the positions between which a thread needs it */
     uint32_t place;      /* a scalar's dword among the scalars, or a spilled vector's slot */
     uint32_t live_in_walk;
-    uint8_t alignment;   /* of a scalar, in dwords */
+    uint8_t alignment; /* of a scalar, in dwords */
     bool is_scalar;
     bool is_spilled;
     bool takes_register; /* counts as pressure: not a packed scalar, nor a boolean kept in a flag */

@@ -44,7 +44,8 @@ static Region place_operand(const Kernel *kernel, Operand operand, unsigned firs
     case FILE_PER_LANE: return immediate_region(operand.value * kernel->simd, operand.type);
     case FILE_PRIVATE_START: return immediate_region(private_start(kernel), operand.type);
     case FILE_SYMBOL: return immediate_region(0, operand.type);
-    case FILE_PAYLOAD: return scalar_region(payload_start(kernel->simd) + operand.value, operand.type);
+    case FILE_PAYLOAD:
+        return scalar_region(payload_start(kernel->simd) + operand.value, operand.type);
     case FILE_SCALAR: return scalar_region(operand.value, operand.type);
     case FILE_LOCAL_ID:
         region = packed_region(GRF_BYTES + operand.value * ids + 2 * first_lane, TYPE_UW, lanes);
@@ -97,7 +98,8 @@ Native *add_native(Code *code, Native native)
 
 Native *add_sync(Code *code, SyncFunction function)
 {
-    return add_native(code, (Native){.op = OP_SYNC, .lanes = 1, .ignores_mask = true, .function = function});
+    return add_native(
+        code, (Native){.op = OP_SYNC, .lanes = 1, .ignores_mask = true, .function = function});
 }
 
 Native unmasked(Opcode op, unsigned lanes, Region result, Region first, Region second)

@@ -8,7 +8,8 @@ typedef enum { REGION_NULL, REGION_GRF, REGION_ARF, REGION_IMMEDIATE } RegionFil
 /* Architecture registers, by the hardware's numbers. */
 enum { ARF_ACCUMULATOR = 0x20, ARF_FLAG = 0x30, ARF_CONTROL = 0x80 };
 
-/* Element i is at i / width * vertical + i % width * horizontal; a destination has only the last. */
+/* Element i is at i / width * vertical + i % width * horizontal; a destination has only the last.
+ */
 typedef struct {
     uint32_t value; /* the register's number times GRF_BYTES plus the byte; or the immediate */
     uint8_t file, type, modifiers;

@@ -5,9 +5,9 @@
 #include <stdint.h>
 
 enum {
-    COMMUTES = 1 << 0,    /* in its last two sources */
-    NEGATES = 1 << 1,     /* its sources take negate and absolute */
-    INVERTS = 1 << 2,     /* its sources take bitwise not */
+    COMMUTES = 1 << 0,     /* in its last two sources */
+    NEGATES = 1 << 1,      /* its sources take negate and absolute */
+    INVERTS = 1 << 2,      /* its sources take bitwise not */
     READS_FIELDS = 1 << 3, /* its sources may be bytes or words */
     SATURATES = 1 << 4,
     OUT_OF_ORDER = 1 << 5,
@@ -79,7 +79,17 @@ static inline bool opcode_has(Opcode op, unsigned properties)
 }
 
 /* TYPE_V is an immediate of eight 4-bit integers. */
-typedef enum { TYPE_D, TYPE_UD, TYPE_F, TYPE_W, TYPE_UW, TYPE_B, TYPE_UB, TYPE_HF, TYPE_V } DataType;
+typedef enum {
+    TYPE_D,
+    TYPE_UD,
+    TYPE_F,
+    TYPE_W,
+    TYPE_UW,
+    TYPE_B,
+    TYPE_UB,
+    TYPE_HF,
+    TYPE_V
+} DataType;
 
 typedef struct {
     const char *name;

@@ -132,7 +132,8 @@ Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type)
     if (operand.file == FILE_IMMEDIATE && type != TYPE_HF) {
         unsigned unused = 32 - 8 * types[type].size;
         uint32_t top = operand.value >> 8 * byte << unused;
-        return immediate(types[type].is_signed ? (uint32_t)((int32_t)top >> unused) : top >> unused);
+        return immediate(types[type].is_signed ? (uint32_t)((int32_t)top >> unused)
+                                               : top >> unused);
     }
     bool lies_within = byte + types[type].size <= types[operand.type].size;
     if (operand.modifiers || is_immediate(operand) || !lies_within)
@@ -198,9 +199,9 @@ static Operand fit_source(Selector *s, const Inst *inst, DataType type, unsigned
 {
     Operand operand = inst->sources[index];
     bool fits = is_immediate(operand) ? takes_immediate(inst, type, index)
-                : is_field(operand)   ? takes_field(inst, type, index)
-                                      : !operand.modifiers ||
-                                          takes_modifiers(inst, type, operand.modifiers);
+                : is_field(operand)
+                    ? takes_field(inst, type, index)
+                    : !operand.modifiers || takes_modifiers(inst, type, operand.modifiers);
     if (!fits)
         operand = in_register(s, operand);
     return is_field(operand) ? operand : retype(operand, type);

@@ -66,7 +66,9 @@ Operand select_hidden(Selector *s, GenOp op)
     uint64_t index = constant_operand(s->current, 0), byte = 0;
     bool of_argument = op == GEN_ARGUMENT || op == GEN_BUFFER_OFFSET;
     PayloadEntry entry = {.kind = op, .size = hidden_arguments[op].size};
-    if (index >= (of_argument ? LLVMCountParams(kernel->function) : entry.size ? entry.size / 4 : 3))
+    if (index >= (of_argument  ? LLVMCountParams(kernel->function)
+                  : entry.size ? entry.size / 4
+                               : 3))
         fail_at(s->current, "there is no such argument");
     switch (op) {
     case GEN_LOCAL_ID: return retype(make_operand(FILE_LOCAL_ID, index), TYPE_UW);

@@ -4,10 +4,17 @@
 static void print_operand(FILE *file, const Kernel *kernel, Operand operand)
 {
     static const char *const formats[] = {
-        [FILE_NONE] = "_",          [FILE_VARIABLE] = "%%%u",  [FILE_IMMEDIATE] = "0x%x",
-        [FILE_PER_LANE] = "simd*%u", [FILE_PRIVATE_START] = "private", [FILE_SYMBOL] = "symbol%u",
-        [FILE_PAYLOAD] = "payload%u", [FILE_LOCAL_ID] = "id%u",  [FILE_SCALAR] = "byte%u",
-        [FILE_VECTOR] = "v%u",       [FILE_SLOT] = "slot%u",
+        [FILE_NONE] = "_",
+        [FILE_VARIABLE] = "%%%u",
+        [FILE_IMMEDIATE] = "0x%x",
+        [FILE_PER_LANE] = "simd*%u",
+        [FILE_PRIVATE_START] = "private",
+        [FILE_SYMBOL] = "symbol%u",
+        [FILE_PAYLOAD] = "payload%u",
+        [FILE_LOCAL_ID] = "id%u",
+        [FILE_SCALAR] = "byte%u",
+        [FILE_VECTOR] = "v%u",
+        [FILE_SLOT] = "slot%u",
     };
     fprintf(file, " %s%s%s", operand.modifiers & MODIFY_NEGATE ? "-" : "",
             operand.modifiers & MODIFY_INVERT ? "~" : "",

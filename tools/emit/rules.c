@@ -31,8 +31,7 @@ static const char *check_source_region(const Native *n, int index)
                : r->modifiers                       ? "an immediate has a modifier"
                                                     : NULL;
     }
-    if (r->width > n->lanes || (r->width == 1 && r->horizontal) ||
-        (n->lanes == 1 && r->vertical) ||
+    if (r->width > n->lanes || (r->width == 1 && r->horizontal) || (n->lanes == 1 && r->vertical) ||
         (r->width == n->lanes && r->horizontal && r->vertical != r->width * r->horizontal))
         return "a region's width and strides do not agree";
     unsigned row = ((r->width - 1) * r->horizontal + 1) * types[r->type].size;

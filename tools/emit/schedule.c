@@ -8,7 +8,13 @@
 enum { CANDIDATES = 16 };
 
 /* In cycles, as IGC's scheduler has them for these devices. */
-enum { ALU_LATENCY = 10, FLAG_LATENCY = 16, MATH_LATENCY = 21, LOCAL_LATENCY = 28, MEMORY_LATENCY = 146 };
+enum {
+    ALU_LATENCY = 10,
+    FLAG_LATENCY = 16,
+    MATH_LATENCY = 21,
+    LOCAL_LATENCY = 28,
+    MEMORY_LATENCY = 146
+};
 
 typedef struct {
     uint32_t first_edge; /* up to the next node's, the nodes that must come earlier */
@@ -28,7 +34,9 @@ typedef struct {
 static unsigned latency(const Inst *inst)
 {
     if (opcode_has(inst->op, ACCESSES))
-        return !inst->result_count ? 0 : inst->access.memory == MEMORY_LOCAL ? LOCAL_LATENCY : MEMORY_LATENCY;
+        return !inst->result_count                   ? 0
+               : inst->access.memory == MEMORY_LOCAL ? LOCAL_LATENCY
+                                                     : MEMORY_LATENCY;
     return inst->op == OP_MATH ? MATH_LATENCY : inst->op == OP_CMP ? FLAG_LATENCY : ALU_LATENCY;
 }
 

@@ -1,6 +1,7 @@
 /* The software scoreboard. The hardware does not track the registers, so each instruction says what
- * it waits for: an in-order instruction by its distance, an out-of-order one by a token that it set.
- * What is in flight at each label is found by data flow over the jumps that a thread can take. */
+ * it waits for: an in-order instruction by its distance, an out-of-order one by a token that it
+ * set. What is in flight at each label is found by data flow over the jumps that a thread can take.
+ */
 #include "tools/emit/native.h"
 
 enum {
@@ -103,7 +104,8 @@ static Waits find_token_waits(Scoreboard *s, const Native *native, Touched own)
     Waits waits = {0};
     for (int token = 0; token < TOKENS; token++) {
         Touched *pending = &s->now.by_token[token];
-        if (pending->writes & (own.reads | own.writes) || (native->ends_thread && pending->writes)) {
+        if (pending->writes & (own.reads | own.writes) ||
+            (native->ends_thread && pending->writes)) {
             waits.results |= 1 << token;
             *pending = (Touched){0};
         } else if (pending->reads & own.writes) {
@@ -160,8 +162,9 @@ static void flow_to(Scoreboard *s, uint32_t label)
     bool grows = s->now.unmasked_tokens & ~into->unmasked_tokens;
     into->unmasked_tokens |= s->now.unmasked_tokens;
     for (unsigned i = 0; i < PIPE_DEPTH; i++)
-        grows |= merge_touched(&into->by_distance[i], i < since ? s->recent[(s->clock - i) % PIPE_DEPTH]
-                                                                : s->now.by_distance[i - since]);
+        grows |=
+            merge_touched(&into->by_distance[i], i < since ? s->recent[(s->clock - i) % PIPE_DEPTH]
+                                                           : s->now.by_distance[i - since]);
     for (int token = 0; token < TOKENS; token++)
         grows |= merge_touched(&into->by_token[token], s->now.by_token[token]);
     s->is_stale[label] |= grows;

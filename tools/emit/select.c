@@ -211,7 +211,8 @@ static Operand select_call(Selector *s)
     }
 }
 
-/* A scalar load fills a register per result. One that lives on is packed among the other scalars. */
+/* A scalar load fills a register per result. One that lives on is packed among the other scalars.
+ */
 static Operand unpack_result(Selector *s, Operand result)
 {
     Variable *loaded = variable(s->kernel, result.value);
@@ -268,7 +269,8 @@ static void select_instruction(Selector *s, Value instruction)
     /* A view of a scalar must not stand for a value that outlives it, past a divergent loop. */
     if (!s->is_scalar && result.file == FILE_VARIABLE && !is_vector(s->kernel, result))
         result = copy(s, result);
-    remember(s, instruction, result.modifiers || is_field(result) ? result : retype(result, TYPE_D));
+    remember(s, instruction,
+             result.modifiers || is_field(result) ? result : retype(result, TYPE_D));
 }
 
 static void create_phis(Selector *s, int index)

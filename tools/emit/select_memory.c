@@ -32,10 +32,12 @@ void prepare_private_memory(Selector *s)
         return;
     s->is_scalar = true;
     Operand pointer = make_operand(FILE_SCALAR, SCRATCH_POINTER_BYTE);
-    Operand base = alu(s, OP_AND, TYPE_D, OPERANDS(pointer, immediate(SCRATCH_POINTER_MASK)))->result;
+    Operand base =
+        alu(s, OP_AND, TYPE_D, OPERANDS(pointer, immediate(SCRATCH_POINTER_MASK)))->result;
     base = alu(s, OP_ADD, TYPE_D, OPERANDS(base, make_operand(FILE_PRIVATE_START, 0)))->result;
     s->is_scalar = false;
-    s->private_base = multiply_add(s, append(s, OP_LANE_INDEX, 1, 0, NULL)->result, immediate(4), base);
+    s->private_base =
+        multiply_add(s, append(s, OP_LANE_INDEX, 1, 0, NULL)->result, immediate(4), base);
 }
 
 static Operand private_address(Selector *s, Operand address, bool is_aligned)

@@ -3,8 +3,10 @@
 
 #include <string.h>
 
-static const char *const space_names[] = {
-    [SPACE_PRIVATE] = "private", [SPACE_GLOBAL] = "global", [SPACE_CONSTANT] = "constant", [SPACE_LOCAL] = "local"};
+static const char *const space_names[] = {[SPACE_PRIVATE] = "private",
+                                          [SPACE_GLOBAL] = "global",
+                                          [SPACE_CONSTANT] = "constant",
+                                          [SPACE_LOCAL] = "local"};
 
 /* Operand `index` of the kernel's metadata of that name, or NULL. */
 static Value metadata_operand(Value kernel, const char *name, unsigned index)
@@ -59,7 +61,8 @@ static void write_attributes(Yaml *yaml, Value kernel)
     static const char *const sizes[] = {"reqd_work_group_size", "work_group_size_hint"};
     Value hint = metadata_operand(kernel, "vec_type_hint", 0);
     Value is_signed = metadata_operand(kernel, "vec_type_hint", 1);
-    if (!is_signed && !metadata_operand(kernel, sizes[0], 2) && !metadata_operand(kernel, sizes[1], 2))
+    if (!is_signed && !metadata_operand(kernel, sizes[0], 2) &&
+        !metadata_operand(kernel, sizes[1], 2))
         return;
     yaml_begin_map(yaml, "user_attributes", YAML_BLOCK);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
@@ -101,9 +104,11 @@ static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, c
     yaml_text(yaml, "addrspace", space_names[space]);
     yaml_text(yaml, "access_type", space == SPACE_CONSTANT ? "readonly" : "readwrite");
     if (space == SPACE_LOCAL) {
-        LLVMAttributeRef align = LLVMGetEnumAttributeAtIndex(kernel, entry->index + 1, attribute_kind("align"));
+        LLVMAttributeRef align =
+            LLVMGetEnumAttributeAtIndex(kernel, entry->index + 1, attribute_kind("align"));
         yaml_number(yaml, "slm_alignment",
-                    align ? MIN(MAX(LLVMGetEnumAttributeValue(align), 16), LARGEST_ALIGNMENT) : LARGEST_ALIGNMENT);
+                    align ? MIN(MAX(LLVMGetEnumAttributeValue(align), 16), LARGEST_ALIGNMENT)
+                          : LARGEST_ALIGNMENT);
     }
     yaml_end_map(yaml);
 }

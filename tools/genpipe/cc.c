@@ -21,7 +21,13 @@ static const char usage[] =
     "  -v            print the pipeline\n"
     "  -D, -U, -I, -w, -Werror, -g, -cl-*   OpenCL's build options";
 
-typedef enum { TO_CLANG, TO_CLANG_WITH_VALUE, IGNORED, FLUSH_DENORMALS, LARGE_BUFFERS } BuildOptionUse;
+typedef enum {
+    TO_CLANG,
+    TO_CLANG_WITH_VALUE,
+    IGNORED,
+    FLUSH_DENORMALS,
+    LARGE_BUFFERS
+} BuildOptionUse;
 
 static const struct {
     const char *name;
@@ -98,8 +104,10 @@ static Request parse_request(char **argv)
     const struct {
         const char *name;
         bool *is_set;
-    } switches[] = {{"-S", &request.assembly}, {"--emit-llvm", &request.emit_llvm},
-                    {"-v", &request.verbose}, {"--time", &request.time}};
+    } switches[] = {{"-S", &request.assembly},
+                    {"--emit-llvm", &request.emit_llvm},
+                    {"-v", &request.verbose},
+                    {"--time", &request.time}};
     for (char **next = argv + 1; *next; next++) {
         const char *word = *next;
         size_t i = 0;
@@ -151,7 +159,8 @@ static char *extension_option(const Device *device)
     return (char *)option.items;
 }
 
-/* -O2 without LLVM's passes gives the type and lifetime information, and leaves the work to prep. */
+/* -O2 without LLVM's passes gives the type and lifetime information, and leaves the work to prep.
+ */
 static Command clang_command(const Request *request, const Device *device)
 {
     Command command = {0};

@@ -222,7 +222,8 @@ static Value expand_real_resize(Value instruction, bool widens)
     if (!has_kind(widens ? x : instruction, LLVMHalfTypeKind))
         require_float(instruction, widens ? x : instruction);
     if (widens) {
-        Value bits = resize(cast(LLVMBitCast, x, integers_like(x, 16)), integers_like(x, 32), false);
+        Value bits =
+            resize(cast(LLVMBitCast, x, integers_like(x, 16)), integers_like(x, 32), false);
         return gen_call(GEN_FROM_HALF, type_of(instruction), VALUES(bits));
     }
     Value bits = gen_call(GEN_TO_HALF, integers_like(x, 32), VALUES(x));
@@ -311,7 +312,9 @@ static Value expand_instruction(Value instruction, LLVMOpcode opcode)
     case LLVMFAdd:
     case LLVMFSub:
     case LLVMFMul: require_float(instruction, instruction); return NULL;
-    case LLVMFDiv: require_float(instruction, instruction); return expand_real_division(instruction);
+    case LLVMFDiv:
+        require_float(instruction, instruction);
+        return expand_real_division(instruction);
     case LLVMFRem:
         require_float(instruction, instruction);
         return call_library("_Z4fmodff", type_of(instruction),

@@ -51,7 +51,8 @@ static void add_words(Value *result, const Value *x, const Value *y, unsigned co
             carry = constant(ir.i1, 0);
         else
             carry = subtracts ? compare(LLVMIntULT, left, right) : compare(LLVMIntULT, plain, left);
-        carry = binary(LLVMOr, carry, compare(subtracts ? LLVMIntUGT : LLVMIntULT, result[i], plain));
+        carry =
+            binary(LLVMOr, carry, compare(subtracts ? LLVMIntUGT : LLVMIntULT, result[i], plain));
     }
 }
 

@@ -47,7 +47,8 @@ static void split_variable(Splitter *s, Value variable, Value *result)
         result[1] = word(LOCAL_TAG);
         map_set(&s->parts, variable, result);
         if (s->local_bytes > ir.device->local_bytes)
-            fail_at(s->current, "the kernel needs more than the %u bytes of local memory that %s has",
+            fail_at(s->current,
+                    "the kernel needs more than the %u bytes of local memory that %s has",
                     ir.device->local_bytes, ir.device->name);
     } else if (space_of(variable) == SPACE_CONSTANT || space_of(variable) == SPACE_GLOBAL) {
         for (int i = 0; i < 2; i++)

@@ -43,7 +43,8 @@ static inline unsigned word_count(unsigned width)
 
 Value extend_word(Value word, unsigned width, bool is_signed);
 void resize_words(Value *result, unsigned width, const Value *x, unsigned x_width, bool is_signed);
-void combine_words(LLVMOpcode opcode, Value *result, const Value *x, const Value *y, unsigned width);
+void combine_words(LLVMOpcode opcode, Value *result, const Value *x, const Value *y,
+                   unsigned width);
 Value compare_words(LLVMIntPredicate predicate, const Value *x, const Value *y, unsigned width);
 
 /* access.c: loads, stores and atomics as Gen operations. */

@@ -14,8 +14,8 @@ static bool is_in_routine(const Thread *thread)
 
 static void suspend(Thread *thread, uint32_t channels, uint32_t until)
 {
-    FOR_BITS (channel, channels)
-        thread->resume_at[channel] = until;
+    FOR_BITS(channel, channels)
+    thread->resume_at[channel] = until;
     thread->active &= ~channels;
     thread->waiting |= channels;
 }
@@ -32,9 +32,9 @@ static bool resume(Pair *pair, uint32_t offset)
     bool any_active = false;
     FOR_EACH (thread, pair->threads) {
         uint32_t candidates = thread->waiting & thread->call_mask & channels_of(pair->instruction);
-        FOR_BITS (channel, is_in_routine(thread) ? candidates : 0)
-            if (thread->resume_at[channel] == offset)
-                thread->active |= 1U << channel;
+        FOR_BITS(channel, is_in_routine(thread) ? candidates : 0)
+        if (thread->resume_at[channel] == offset)
+            thread->active |= 1U << channel;
         thread->waiting &= ~thread->active;
         any_active |= thread->active != 0;
     }

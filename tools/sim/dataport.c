@@ -92,7 +92,8 @@ static void transfer(const Scatter *scatter, unsigned traits)
     unsigned count = __builtin_popcount(scatter->elements), size = scatter->memory_bytes;
     expect_elements(scatter, traits & WRITES ? count : 0, traits & WRITES ? 0 : count);
     uint8_t *data = traits & WRITES ? message->payload + data_start(scatter) : message->response;
-    FOR_BITS (lane, message->enabled) {
+    FOR_BITS(lane, message->enabled)
+    {
         uint64_t first = lane_address(scatter, lane);
         uint8_t *slot = data + lane * slot_bytes(scatter);
         for (unsigned element = 0; scatter->elements >> element; element++) {
@@ -200,8 +201,8 @@ static void atomic_update(Message *message, unsigned traits)
     Scatter scatter = scatter_of(message, traits, traits & A64 || bit_12 ? 8 : 16, atomic.size);
     expect_elements(&scatter, atomic_operand_count(atomic), descriptor_field(message, 13, 13));
     apply_header_mask(message);
-    FOR_BITS (lane, message->enabled)
-        update_lane(&scatter, atomic, lane);
+    FOR_BITS(lane, message->enabled)
+    update_lane(&scatter, atomic, lane);
 }
 
 /* A message with one address in its header, for a run of dwords. */

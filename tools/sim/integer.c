@@ -30,8 +30,8 @@ static uint32_t insert_field(uint32_t mask, uint32_t value, uint32_t base)
 static uint32_t reverse_bits(uint32_t value)
 {
     uint32_t reversed = 0;
-    FOR_BITS (bit, value)
-        reversed |= 0x80000000U >> bit;
+    FOR_BITS(bit, value)
+    reversed |= 0x80000000U >> bit;
     return reversed;
 }
 

@@ -29,7 +29,8 @@ void add_indirect_spans(const Thread *thread, Footprint *footprint)
     for (unsigned i = 0; i < OPERANDS; i++) {
         const Operand *operand = &instruction->operands[i];
         Span *span = &footprint->spans[i];
-        FOR_BITS (lane, operand->file == FILE_INDIRECT ? enabled : 0) {
+        FOR_BITS(lane, operand->file == FILE_INDIRECT ? enabled : 0)
+        {
             unsigned place = indirect_place(thread, operand, lane);
             span->begin = span->end ? MIN(span->begin, place) : place;
             span->end = MAX(span->end, place + operand->size);
@@ -104,9 +105,9 @@ void read_bits(const Thread *thread, const Operand *operand, uint32_t enabled, L
         read_immediate(thread->pair->instruction, operand, values->integers);
     } else if (operand->file == FILE_INDIRECT) {
         memset(values, 0, sizeof *values);
-        FOR_BITS (lane, enabled)
-            read_row(operand, thread->registers + indirect_place(thread, operand, lane), 1,
-                     values->integers + lane);
+        FOR_BITS(lane, enabled)
+        read_row(operand, thread->registers + indirect_place(thread, operand, lane), 1,
+                 values->integers + lane);
     } else {
         const uint8_t *row = thread->registers + operand->start;
         for (unsigned lane = 0; lane < lanes; lane += operand->width, row += operand->row_step)
@@ -144,7 +145,8 @@ void write_bits(Thread *thread, const Operand *operand, uint32_t enabled, const 
         write_dwords(thread->registers + operand->start, lanes, values->integers);
         return;
     }
-    FOR_BITS (lane, enabled) {
+    FOR_BITS(lane, enabled)
+    {
         unsigned place = lane_place(thread, operand, lane);
         write_element(thread->registers + place, operand->size, values->integers[lane]);
         if (operand->file == FILE_ACCUMULATOR)

@@ -43,10 +43,10 @@ static void wait_for_token(Scoreboard *board, unsigned number, TokenUse use)
         board->running &= ~(1U << number);
     board->reading &= ~(1U << number);
     /* A queue reads its sources in order. */
-    FOR_BITS (other, token->queue ? board->reading : 0)
-        if (board->tokens[other].queue == token->queue &&
-            board->tokens[other].issued_at < token->issued_at)
-            board->reading &= ~(1U << other);
+    FOR_BITS(other, token->queue ? board->reading : 0)
+    if (board->tokens[other].queue == token->queue &&
+        board->tokens[other].issued_at < token->issued_at)
+        board->reading &= ~(1U << other);
 }
 
 static void do_waits(Scoreboard *board, const Instruction *instruction)
@@ -59,10 +59,9 @@ static void do_waits(Scoreboard *board, const Instruction *instruction)
     if (instruction->kind == KIND_SYNC &&
         (instruction->function == SYNC_ALL_READS || instruction->function == SYNC_ALL_WRITES)) {
         const Operand *mask = &instruction->operands[0];
-        FOR_BITS (token, board->running & (mask->file == FILE_IMMEDIATE ? mask->immediate : ~0U))
-            wait_for_token(board, token,
-                           instruction->function == SYNC_ALL_READS ? TOKEN_SOURCES
-                                                                   : TOKEN_DESTINATION);
+        FOR_BITS(token, board->running & (mask->file == FILE_IMMEDIATE ? mask->immediate : ~0U))
+        wait_for_token(board, token,
+                       instruction->function == SYNC_ALL_READS ? TOKEN_SOURCES : TOKEN_DESTINATION);
     }
     /* The hardware waits for flags and accumulators by itself. */
     if (instruction->predicate)
@@ -127,7 +126,8 @@ static bool clashes(const Thread *thread, unsigned operand, const Token *token, 
         return channels & thread->active;
     uint32_t written = channels >> writer->first_lane | ~low_bits(writer->lanes);
     Span result = token->footprint.spans[DESTINATION];
-    FOR_BITS (lane, channels ? enabled_lanes(thread, ours) : 0) {
+    FOR_BITS(lane, channels ? enabled_lanes(thread, ours) : 0)
+    {
         unsigned place = lane_place(thread, &ours->operands[operand], lane);
         for (unsigned at = place; at < place + ours->operands[operand].size; at++)
             if (at >= result.begin && at < result.end &&
@@ -139,7 +139,8 @@ static bool clashes(const Thread *thread, unsigned operand, const Token *token, 
 
 static void check_token_writes(const Pair *pair, const Footprint *footprint)
 {
-    FOR_BITS (number, pair->scoreboard.running) {
+    FOR_BITS(number, pair->scoreboard.running)
+    {
         const Token *token = &pair->scoreboard.tokens[number];
         for (unsigned operand = 0; operand < OPERANDS; operand++) {
             if (!spans_overlap(footprint->spans[operand], token->footprint.spans[DESTINATION]))
@@ -154,7 +155,8 @@ static void check_token_writes(const Pair *pair, const Footprint *footprint)
 
 static void check_token_reads(const Pair *pair, const Footprint *footprint, uint32_t queue)
 {
-    FOR_BITS (number, pair->scoreboard.reading) {
+    FOR_BITS(number, pair->scoreboard.reading)
+    {
         const Token *token = &pair->scoreboard.tokens[number];
         if ((!queue || token->queue != queue) && overwrites_source(footprint, &token->footprint))
             report(pair, &footprint->spans[DESTINATION], "being read", token->instruction->offset,
