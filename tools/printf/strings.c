@@ -62,7 +62,7 @@ static Value host_copy(const char *text, size_t length, bool is_format)
 
 Value host_text(const char *text, bool is_format)
 {
-    return host_copy(text, strlen(text), is_format);
+    return host_copy(text, strlen(text) + 1, is_format);
 }
 
 /* Marks the variables that `pointer` may point into; false if it may be any of them. */
