@@ -1,9 +1,48 @@
 /* The steps that all computing instructions share: modifiers, conversion, saturation, flags. */
 #include "tools/sim/alu.h"
 
+#include "tools/sim/macro.h"
 #include "tools/sim/opcodes.h"
 
 #include <math.h>
+
+/* Holds every value of every integer type, and their sums. */
+typedef __int128 Exact;
+
+static int64_t negated(int64_t value)
+{
+    return (int64_t)-(uint64_t)value;
+}
+
+static Exact exact_value(const Operand *operand, int64_t bits)
+{
+    if (operand->size < 8 || (operand->is_signed && !operand->absolute && !operand->negate))
+        return bits;
+    if (!operand->negate)
+        return (uint64_t)bits;
+    return operand->is_signed && !operand->absolute ? -(Exact)negated(bits)
+                                                    : -(Exact)(uint64_t)negated(bits);
+}
+
+static Exact exact_source(const Operation *operation, unsigned index, unsigned lane)
+{
+    return exact_value(&operation->instruction->operands[index],
+                       operation->sources[index].integers[lane]);
+}
+
+/* An integer result before it is cut to 64 bits. */
+static Exact exact_result(const Operation *operation, unsigned lane)
+{
+    const Instruction *instruction = operation->instruction;
+    int64_t bits = operation->result.integers[lane];
+    if (!instruction->has_64_bits)
+        return bits;
+    if (instruction->opcode == OP_ADD)
+        return exact_source(operation, 0, lane) + exact_source(operation, 1, lane);
+    if (instruction->opcode == OP_MOV)
+        return exact_source(operation, 0, lane);
+    return instruction->operands[0].is_signed ? (Exact)bits : (Exact)(uint64_t)bits;
+}
 
 static void apply_modifiers(const Operation *operation, const Operand *operand, Lanes *values)
 {
@@ -14,12 +53,13 @@ static void apply_modifiers(const Operation *operation, const Operand *operand, 
             EACH_LANE(values->floats[lane] = -values->floats[lane])
         return;
     }
-    if (operand->absolute)
-        EACH_LANE(values->integers[lane] = llabs(values->integers[lane]))
+    if (operand->absolute && operand->is_signed)
+        EACH_LANE(if (values->integers[lane] < 0) values->integers[lane] =
+                      negated(values->integers[lane]))
     if (operand->negate && has_trait(operation->instruction, IS_LOGIC))
         EACH_LANE(values->integers[lane] = ~values->integers[lane])
     else if (operand->negate)
-        EACH_LANE(values->integers[lane] = -values->integers[lane])
+        EACH_LANE(values->integers[lane] = negated(values->integers[lane]))
 }
 
 static void read_value(const Thread *thread, const Operation *operation, const Operand *operand,
@@ -55,6 +95,12 @@ static uint32_t compare(const Operation *operation, bool are_floats, const Lanes
         EACH_LANE(less |= (uint32_t)(a[lane] < b[lane]) << lane;
                   equal |= (uint32_t)(a[lane] == b[lane]) << lane;
                   unordered |= (uint32_t)isunordered(a[lane], b[lane]) << lane)
+    } else if (operation->instruction->has_64_bits) {
+        const Operand *operands = operation->instruction->operands;
+        const Operand *left_type = &operands[left == operation->sources ? 0 : DESTINATION];
+        EACH_LANE(Exact a = exact_value(left_type, left->integers[lane]);
+                  Exact b = exact_value(&operands[1], right->integers[lane]);
+                  less |= (uint32_t)(a < b) << lane; equal |= (uint32_t)(a == b) << lane)
     } else {
         const int64_t *a = left->integers, *b = right->integers;
         EACH_LANE(less |= (uint32_t)(a[lane] < b[lane]) << lane;
@@ -121,12 +167,12 @@ static void choose(const Thread *thread, Operation *operation)
     EACH_LANE(operation->result.integers[lane] = sources[!(takes_first >> lane & 1)].integers[lane])
 }
 
-static int64_t largest(const Operand *type)
+static Exact largest(const Operand *type)
 {
-    return (int64_t)(UINT64_MAX >> (64 - 8 * type->size + type->is_signed));
+    return UINT64_MAX >> (64 - 8 * type->size + type->is_signed);
 }
 
-static int64_t smallest(const Operand *type)
+static Exact smallest(const Operand *type)
 {
     return type->is_signed ? -largest(type) - 1 : 0;
 }
@@ -136,8 +182,19 @@ static int64_t float_to_integer(double value, const Operand *type)
     if (isnan(value))
         return 0;
     if (value >= (double)largest(type))
-        return largest(type);
-    return value <= (double)smallest(type) ? smallest(type) : (int64_t)value;
+        return (int64_t)largest(type);
+    if (value <= (double)smallest(type))
+        return (int64_t)smallest(type);
+    return type->is_signed ? (int64_t)value : (int64_t)(uint64_t)value;
+}
+
+/* A qword would be rounded twice on its way through a double to a float. */
+static double integer_to_float(const Operation *operation, unsigned lane)
+{
+    if (!operation->instruction->has_64_bits)
+        return (double)operation->result.integers[lane];
+    long double value = (long double)exact_result(operation, lane);
+    return operation->instruction->operands[DESTINATION].size == 4 ? (float)value : (double)value;
 }
 
 /* Leaves the bits of the destination's type in the result. */
@@ -149,7 +206,7 @@ static void convert_result(Operation *operation)
     double *floats = operation->result.floats;
     if (type->is_float) {
         if (!instruction->computes_floats)
-            EACH_LANE(operation->result.floats[lane] = (double)operation->result.integers[lane])
+            EACH_LANE(operation->result.floats[lane] = integer_to_float(operation, lane))
         if (instruction->saturates)
             EACH_LANE(floats[lane] = floats[lane] > 0 ? MIN(floats[lane], 1) : 0)
         pack_floats(operation, type, &operation->result);
@@ -157,7 +214,8 @@ static void convert_result(Operation *operation)
         EACH_LANE(operation->result.integers[lane] =
                       float_to_integer(operation->result.floats[lane], type))
     } else if (instruction->saturates) {
-        EACH_LANE(integers[lane] = MAX(smallest(type), MIN(integers[lane], largest(type))))
+        EACH_LANE(Exact value = exact_result(operation, lane);
+                  integers[lane] = (int64_t)MAX(smallest(type), MIN(value, largest(type))))
     }
 }
 
@@ -214,6 +272,14 @@ static void compute(Thread *thread, Operation *operation, uint32_t enabled)
         uint32_t holds = compare_sources(operation);
         EACH_LANE(operation->result.integers[lane] = -(int64_t)(holds >> lane & 1))
         write_flags(thread, enabled, holds);
+        return;
+    }
+    if (instruction->is_macro) {
+        uint32_t done = compute_macro(thread, operation, enabled);
+        convert_result(operation);
+        finish_macro(thread, operation, enabled);
+        if (instruction->condition)
+            write_flags(thread, enabled, done);
         return;
     }
     if (has_trait(instruction, CHOOSES))

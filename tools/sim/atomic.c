@@ -5,34 +5,18 @@
 
 #include <math.h>
 
-enum {
-    ATOMIC_AND = 1,
-    ATOMIC_OR,
-    ATOMIC_XOR,
-    ATOMIC_MOVE,
-    ATOMIC_INCREMENT,
-    ATOMIC_DECREMENT,
-    ATOMIC_ADD,
-    ATOMIC_SUBTRACT,
-    ATOMIC_REVERSE_SUBTRACT,
-    ATOMIC_SIGNED_MAX,
-    ATOMIC_SIGNED_MIN,
-    ATOMIC_UNSIGNED_MAX,
-    ATOMIC_UNSIGNED_MIN,
-    ATOMIC_COMPARE_WRITE,
-    ATOMIC_PREDECREMENT,
-};
-
-enum { ATOMIC_FLOAT_MAX = 1, ATOMIC_FLOAT_MIN, ATOMIC_FLOAT_COMPARE_WRITE };
-
-int atomic_operand_count(Atomic atomic)
+unsigned atomic_operand_count(Atomic atomic)
 {
-    if (!atomic.operation || (atomic.is_float && atomic.operation > ATOMIC_FLOAT_COMPARE_WRITE))
-        return -1;
-    if (atomic.operation == (atomic.is_float ? ATOMIC_FLOAT_COMPARE_WRITE : ATOMIC_COMPARE_WRITE))
-        return 2;
-    return atomic.operation != ATOMIC_INCREMENT && atomic.operation != ATOMIC_DECREMENT &&
-           atomic.operation != ATOMIC_PREDECREMENT;
+    if (atomic.is_float)
+        return atomic.operation == ATOMIC_FLOAT_COMPARE_WRITE ? 2 : 1;
+    switch (atomic.operation) {
+    case ATOMIC_COMPARE_WRITE: return 2;
+    case ATOMIC_INCREMENT:
+    case ATOMIC_DECREMENT:
+    case ATOMIC_PREDECREMENT:
+    case ATOMIC_LOAD: return 0;
+    default: return 1;
+    }
 }
 
 static uint64_t update_float(unsigned operation, uint64_t old, const uint64_t *operands)
@@ -42,6 +26,10 @@ static uint64_t update_float(unsigned operation, uint64_t old, const uint64_t *o
     memcpy(&given, operands, sizeof given);
     if (operation == ATOMIC_FLOAT_COMPARE_WRITE)
         return stored == given ? operands[1] : old;
+    if (operation >= ATOMIC_FLOAT_ADD) {
+        stored += operation == ATOMIC_FLOAT_ADD ? given : -given;
+        return load_dword(&stored);
+    }
     bool is_better = operation == ATOMIC_FLOAT_MAX ? given > stored : given < stored;
     return is_better || isnan(stored) ? operands[0] : old;
 }
@@ -64,6 +52,7 @@ static uint64_t update_integer(Atomic atomic, uint64_t old, const uint64_t *oper
     case ATOMIC_UNSIGNED_MAX: return MAX(old, value);
     case ATOMIC_UNSIGNED_MIN: return MIN(old, value);
     case ATOMIC_COMPARE_WRITE: return old == value ? operands[1] : old;
+    case ATOMIC_LOAD: return old;
     default: return old - 1;
     }
 }

@@ -26,6 +26,15 @@ static uint32_t channels_of(const Instruction *instruction)
                                 : low_bits(instruction->lanes) << instruction->first_lane;
 }
 
+/* A math macro is wrapped in an `if` of its own few channels, which leaves the others alone. */
+static uint32_t deciding_channels(const Pair *pair)
+{
+    const Instruction *instruction = pair->instruction;
+    bool may_be_narrow = instruction->opcode == OP_IF || instruction->opcode == OP_ENDIF;
+    return may_be_narrow && pair->launch->model->has_math_macros ? channels_of(instruction)
+                                                                 : UINT32_MAX;
+}
+
 /* Resumes the channels that wait at `offset`. Returns whether any channel is active. */
 static bool resume(Pair *pair, uint32_t offset)
 {
@@ -36,7 +45,7 @@ static bool resume(Pair *pair, uint32_t offset)
             if (thread->resume_at[channel] == offset)
                 thread->active |= 1U << channel;
         thread->waiting &= ~thread->active;
-        any_active |= thread->active != 0;
+        any_active |= (thread->active & deciding_channels(pair)) != 0;
     }
     return any_active;
 }
@@ -45,13 +54,14 @@ static bool resume(Pair *pair, uint32_t offset)
 static uint32_t passing_channels(const Thread *thread)
 {
     const Instruction *instruction = thread->pair->instruction;
-    if (thread->active & ~channels_of(instruction))
+    uint32_t active = thread->active & deciding_channels(thread->pair);
+    if (active & ~channels_of(instruction))
         fault(thread->pair, "branch rule: channels %#x are active outside the execution size",
-              thread->active & ~channels_of(instruction));
+              active & ~channels_of(instruction));
     uint32_t passing = predicated_channels(thread, instruction);
     if (instruction->lanes == 1)
         passing = -(passing >> instruction->first_lane & 1);
-    return thread->active & passing;
+    return active & passing;
 }
 
 static uint32_t following(const Pair *pair)
@@ -71,7 +81,8 @@ static uint32_t leave_forward(Pair *pair, uint32_t target, bool when)
 {
     FOR_EACH (thread, pair->threads) {
         uint32_t passing = passing_channels(thread);
-        suspend(thread, when ? passing : thread->active & ~passing, target);
+        suspend(thread, when ? passing : thread->active & deciding_channels(pair) & ~passing,
+                target);
     }
     return go_on_or_skip(pair, pair->instruction->jip);
 }
@@ -100,7 +111,9 @@ static uint32_t target_in(const Thread *thread)
     const Operand *source = &instruction->operands[0];
     if (instruction->target_count)
         return instruction->jip;
-    return instruction->offset + load_dword(thread->registers + source->start);
+    bool from_next = instruction->opcode == OP_JMPI && thread->pair->launch->model->jumps_from_next;
+    return (from_next ? following(thread->pair) : instruction->offset) +
+           load_dword(thread->registers + source->start);
 }
 
 /* Fused threads have one instruction pointer, and no channel mask to hide behind here. */
@@ -223,6 +236,7 @@ uint32_t branch_execute(Pair *pair)
         pair->threads.items[i].is_on |= was_active[i];
     }
     uint32_t next = next_offset(pair);
-    switch_threads(pair, was_active);
+    if (pair->launch->model->fused_threads > 1)
+        switch_threads(pair, was_active);
     return next;
 }

@@ -1,24 +1,12 @@
 /* Descriptor layouts are those of IGA's MessageDecoderHDC.cpp and Mesa's brw_eu.h. */
 #include "tools/sim/dataport.h"
 
-#include "tools/sim/atomic.h"
+#include "tools/sim/scatter.h"
 
 enum { OWORD_BYTES = 16 };
 
 /* What a message type fixes; the descriptor holds the rest. */
 enum { WRITES = 1, A64 = 2, UNALIGNED = 4, FLOATS = 8, WORDS = 16 };
-
-/* A message with one address for each lane. The payload holds the header, if any, the addresses,
- * and then the data: the first element of all lanes, then the second, and so on. */
-typedef struct {
-    Space space;
-    unsigned lanes;
-    unsigned address_bytes, address_scale;
-    uint32_t global_offset; /* added to each address before it is scaled */
-    uint32_t elements;      /* a mask of those that are accessed, counting from the address */
-    unsigned memory_bytes;  /* of an element */
-    unsigned alignment;
-} Scatter;
 
 static Pair *pair_of(const Message *message)
 {
@@ -32,10 +20,13 @@ static Scatter scatter_of(Message *message, unsigned traits, unsigned lanes, uns
               lanes);
     if (traits & A64 && has_header(message))
         fault(pair_of(message), "message rule: this message takes no header");
+    unsigned header = has_header(message) * REGISTER_BYTES, address_bytes = traits & A64 ? 8 : 4;
     return (Scatter){
         .space = traits & A64 ? space_for_addresses(message) : space_for_offsets(message),
         .lanes = lanes,
-        .address_bytes = traits & A64 ? 8 : 4,
+        .address_start = header,
+        .data_start = header + lanes * address_bytes,
+        .address_bytes = address_bytes,
         .address_scale = 1,
         .elements = 1,
         .memory_bytes = memory_bytes,
@@ -43,71 +34,23 @@ static Scatter scatter_of(Message *message, unsigned traits, unsigned lanes, uns
     };
 }
 
-/* An element of less than a dword still takes a dword of the registers. */
-static unsigned slot_bytes(const Scatter *scatter)
-{
-    return MAX(scatter->memory_bytes, 4);
-}
-
 static unsigned element_registers(const Scatter *scatter)
 {
     return scatter->lanes * slot_bytes(scatter) / REGISTER_BYTES;
 }
 
-static unsigned data_start(const Scatter *scatter)
-{
-    return has_header(scatter->space.message) * REGISTER_BYTES +
-           scatter->lanes * scatter->address_bytes;
-}
-
 static void expect_elements(const Scatter *scatter, unsigned sent, unsigned returned)
 {
-    scatter->space.message->layout = (Layout){slot_bytes(scatter), scatter->lanes};
     expect_lengths(scatter->space.message,
-                   data_start(scatter) / REGISTER_BYTES + sent * element_registers(scatter),
+                   scatter->data_start / REGISTER_BYTES + sent * element_registers(scatter),
                    returned * element_registers(scatter));
-}
-
-static uint64_t lane_address(const Scatter *scatter, unsigned lane)
-{
-    const Message *message = scatter->space.message;
-    const uint8_t *addresses = message->payload + has_header(message) * REGISTER_BYTES;
-    if (scatter->address_bytes == 8)
-        return load_bytes(addresses + 8 * lane, 8);
-    return (uint32_t)((load_dword(addresses + 4 * lane) + scatter->global_offset) *
-                      scatter->address_scale);
-}
-
-/* The rest of a slot is undefined. */
-static void spoil_slot(const Scatter *scatter, uint8_t *slot)
-{
-    if (scatter->memory_bytes < 4)
-        fill_with_garbage(pair_of(scatter->space.message)->launch, slot + scatter->memory_bytes,
-                          4 - scatter->memory_bytes);
 }
 
 static void transfer(const Scatter *scatter, unsigned traits)
 {
-    Message *message = scatter->space.message;
-    unsigned count = __builtin_popcount(scatter->elements), size = scatter->memory_bytes;
+    unsigned count = __builtin_popcount(scatter->elements);
     expect_elements(scatter, traits & WRITES ? count : 0, traits & WRITES ? 0 : count);
-    uint8_t *data = traits & WRITES ? message->payload + data_start(scatter) : message->response;
-    FOR_BITS (lane, message->enabled) {
-        uint64_t first = lane_address(scatter, lane);
-        uint8_t *slot = data + lane * slot_bytes(scatter);
-        for (unsigned element = 0; scatter->elements >> element; element++) {
-            if (!(scatter->elements >> element & 1))
-                continue;
-            uint64_t address = first + element * size;
-            if (traits & WRITES) {
-                space_write(&scatter->space, address, scatter->alignment, slot, size);
-            } else {
-                space_read(&scatter->space, address, scatter->alignment, slot, size);
-                spoil_slot(scatter, slot);
-            }
-            slot += scatter->lanes * slot_bytes(scatter);
-        }
-    }
+    scatter_transfer(scatter, traits & WRITES);
 }
 
 static void apply_header_mask(Message *message)
@@ -171,23 +114,6 @@ static void a64_scattered(Message *message, unsigned traits)
     transfer(&scatter, traits);
 }
 
-static void update_lane(const Scatter *scatter, Atomic atomic, unsigned lane)
-{
-    Message *message = scatter->space.message;
-    unsigned slot = lane * slot_bytes(scatter);
-    uint64_t operands[2] = {0}, memory = 0, address = lane_address(scatter, lane);
-    const uint8_t *data = message->payload + data_start(scatter) + slot;
-    for (int i = 0; i < atomic_operand_count(atomic); i++)
-        operands[i] = load_bytes(data + i * scatter->lanes * slot_bytes(scatter), atomic.size);
-    space_read(&scatter->space, address, atomic.size, &memory, atomic.size);
-    uint64_t returned = atomic_apply(atomic, &memory, operands);
-    space_write(&scatter->space, address, atomic.size, &memory, atomic.size);
-    if (message->response_registers) {
-        memcpy(message->response + slot, &returned, atomic.size);
-        spoil_slot(scatter, message->response + slot);
-    }
-}
-
 static void atomic_update(Message *message, unsigned traits)
 {
     /* Bit 12 asks for 8 lanes; with 64-bit addresses there are always 8, and it asks for qwords. */
@@ -195,13 +121,12 @@ static void atomic_update(Message *message, unsigned traits)
     Atomic atomic = {descriptor_field(message, 11, 8), traits & WORDS ? 2 : 4, traits & FLOATS};
     if (traits == A64 && bit_12)
         atomic.size = 8;
-    if (atomic_operand_count(atomic) < 0)
+    if (!atomic.operation || (atomic.is_float && atomic.operation > ATOMIC_FLOAT_COMPARE_WRITE))
         unknown_message(message);
     Scatter scatter = scatter_of(message, traits, traits & A64 || bit_12 ? 8 : 16, atomic.size);
     expect_elements(&scatter, atomic_operand_count(atomic), descriptor_field(message, 13, 13));
     apply_header_mask(message);
-    FOR_BITS (lane, message->enabled)
-        update_lane(&scatter, atomic, lane);
+    scatter_update(&scatter, atomic);
 }
 
 /* A message with one address in its header, for a run of dwords. */
@@ -290,14 +215,11 @@ static void scratch_block(Message *message)
     transfer_block(&block, descriptor_field(message, 17, 17) ? WRITES : 0);
 }
 
-/* Memory is always coherent here, so a fence has only to answer. */
 static void fence(Message *message, unsigned traits)
 {
     (void)traits;
-    expect_lengths(message, 1, descriptor_field(message, 13, 13));
-    message->is_local = descriptor_field(message, 7, 0) == SURFACE_LOCAL;
-    fill_with_garbage(pair_of(message)->launch, message->response,
-                      message->response_registers * REGISTER_BYTES);
+    answer_fence(message, descriptor_field(message, 13, 13),
+                 descriptor_field(message, 7, 0) == SURFACE_LOCAL);
 }
 
 static void typed(Message *message, unsigned traits)

@@ -19,7 +19,7 @@ static const struct {
     bool is_special;
 } files[FILE_GENERAL + 1] = {
     [FILE_GENERAL] = {0, REGISTER_BYTES, GENERAL_REGISTERS, false},
-    [FILE_ACCUMULATOR] = {AT_ACCUMULATOR, REGISTER_BYTES, 2, false},
+    [FILE_ACCUMULATOR] = {AT_ACCUMULATOR, REGISTER_BYTES, ACCUMULATORS, false},
     [FILE_ADDRESS] = {AT_ADDRESS, REGISTER_BYTES, 1, false},
     [FILE_FLAG] = {AT_FLAGS, 4, 2, false},
     [FILE_ENABLES] = {AT_ENABLES, 4, 1, true},
@@ -34,6 +34,7 @@ static const struct {
 typedef struct {
     uint32_t kind, file, type, number, subnumber;
     uint32_t vertical, width, horizontal;
+    int16_t extension;
 } Fields;
 
 static Fields destination_fields(const KernelView *view, uint32_t offset, Operand *operand)
@@ -47,6 +48,7 @@ static Fields destination_fields(const KernelView *view, uint32_t offset, Operan
         .vertical = IGA_NO_VERTICAL,
     };
     kv_get_destination_region(view, offset, &fields.horizontal);
+    kv_get_destination_mme_number(view, offset, &fields.extension);
     kv_get_destination_indirect_imm_off(view, offset, &operand->displacement);
     return fields;
 }
@@ -65,6 +67,7 @@ static Fields source_fields(const KernelView *view, uint32_t offset, unsigned so
     if (kv_get_source_region(view, offset, source, &fields.vertical, &fields.width,
                              &fields.horizontal))
         fields.horizontal = kv_is_source_vector(view, offset, source) == 1;
+    kv_get_source_mme_number(view, offset, source, &fields.extension);
     kv_get_source_immediate(view, offset, source, &operand->immediate);
     kv_get_source_indirect_imm_off(view, offset, source, &operand->displacement);
     uint32_t modifier = kv_get_source_modifier(view, offset, source);
@@ -125,6 +128,13 @@ static const char *set_operand(Instruction *instruction, unsigned index, Fields 
     Operand *operand = &instruction->operands[index];
     if (fields.kind == IGA_LABEL)
         return NULL;
+    if (fields.kind == IGA_MACRO) { /* it starts a register, and has no gaps */
+        operand->extension = fields.extension < MACRO_EXTENSIONS ? fields.extension + 1 : 0;
+        instruction->is_macro = true;
+        fields.subnumber = 0;
+        fields.vertical = IGA_NO_VERTICAL;
+        fields.horizontal = 1;
+    }
     if (!has_regions(instruction)) {
         fields.type = TYPE_UD;
         fields.vertical = IGA_NO_VERTICAL;
@@ -137,6 +147,7 @@ static const char *set_operand(Instruction *instruction, unsigned index, Fields 
     operand->is_signed = types[fields.type].is_signed;
     operand->is_float = types[fields.type].is_float;
     operand->file = fields.file;
+    instruction->has_64_bits |= operand->size == 8;
     set_region(operand, fields, instruction->lanes);
     switch (fields.kind) {
     case IGA_IMMEDIATE: operand->file = FILE_IMMEDIATE; return NULL;
@@ -145,9 +156,7 @@ static const char *set_operand(Instruction *instruction, unsigned index, Fields 
         operand->start = AT_ADDRESS + 2 * fields.subnumber;
         instruction->is_indirect = true;
         return NULL;
-    case IGA_DIRECT:
-        return fields.file == FILE_NULL ? NULL : place_register(instruction, index, fields);
-    default: return "unknown instruction: math macros are not simulated";
+    default: return fields.file == FILE_NULL ? NULL : place_register(instruction, index, fields);
     }
 }
 
@@ -174,6 +183,11 @@ static void decode_descriptors(const KernelView *view, Instruction *instruction)
     for (unsigned i = 0; i < 2; i++)
         if (numbers[i] != IGA_NO_REGISTER)
             instruction->descriptor_registers[i] = AT_ADDRESS + 2 * subnumbers[i];
+    uint32_t first, second = 0, response;
+    if (instruction->source_count > 1)
+        kv_get_message_len(view, instruction->offset, &first, &second, &response);
+    instruction->second_registers = (int8_t)second;
+    instruction->has_whole_offset = kv_has_inst_opt(view, instruction->offset, IGA_WHOLE_OFFSET);
 }
 
 static void decode_targets(const KernelView *view, Instruction *instruction)
@@ -198,7 +212,7 @@ static bool is_copy(const Instruction *instruction)
     return true;
 }
 
-/* An EU computes eight channels in a cycle, or sixteen of half precision. */
+/* An EU computes eight channels in a cycle, sixteen of half precision, or two of 64 bits. */
 static unsigned issue_cycles(const Model *model, const Instruction *instruction)
 {
     unsigned passes = (instruction->lanes + 7) / 8;
@@ -206,9 +220,36 @@ static unsigned issue_cycles(const Model *model, const Instruction *instruction)
         return passes * model->latency.math_issue;
     if (instruction->kind != KIND_ALU)
         return 1;
+    if (instruction->has_64_bits)
+        return (instruction->lanes + 1) / 2;
     bool is_half = instruction->operands[0].type == TYPE_HF &&
                    instruction->operands[DESTINATION].type == TYPE_HF;
     return is_half ? (passes + 1) / 2 : passes;
+}
+
+/* A distance that names no pipe counts in that of the sources' type, and a send has no type. */
+static unsigned inferred_pipes(const Instruction *instruction)
+{
+    if (instruction->kind == KIND_SEND)
+        return 0;
+    bool has_integers = has_regions(instruction) && !instruction->computes_floats;
+    return 1 << (has_integers ? PIPE_INTEGER : PIPE_FLOAT);
+}
+
+static void assign_pipes(const Model *model, Instruction *instruction, uint32_t named)
+{
+    if (model->scoreboard != SCOREBOARD_PER_PIPE) {
+        instruction->awaited_pipes = 1 << PIPE_INTEGER;
+        return;
+    }
+    instruction->pipe = instruction->operands[DESTINATION].is_float ? PIPE_FLOAT : PIPE_INTEGER;
+    switch (named) {
+    case IGA_INFERRED_PIPE: instruction->awaited_pipes = inferred_pipes(instruction); break;
+    case IGA_ALL_PIPES: instruction->awaited_pipes = (1 << PIPES) - 1; break;
+    case IGA_FLOAT_PIPE: instruction->awaited_pipes = 1 << PIPE_FLOAT; break;
+    case IGA_INTEGER_PIPE: instruction->awaited_pipes = 1 << PIPE_INTEGER; break;
+    default: break; /* without 64-bit types, the long pipe is always empty */
+    }
 }
 
 const char *decode_instruction(const KernelView *view, uint32_t offset, const Model *model,
@@ -225,7 +266,7 @@ const char *decode_instruction(const KernelView *view, uint32_t offset, const Mo
         .size = kv_get_inst_size(view, offset),
         .opcode = opcode,
         .kind = opcode_facts[opcode].kind,
-        .function = function,
+        .function = opcode == OP_WAIT ? SYNC_BARRIER : function,
         .lanes = kv_get_execution_size(view, offset),
         .first_lane = 4 * kv_get_channel_offset(view, offset),
         .predicate = kv_get_predicate(view, offset),
@@ -252,5 +293,6 @@ const char *decode_instruction(const KernelView *view, uint32_t offset, const Mo
     instruction->computes_floats = instruction->operands[0].is_float;
     instruction->is_copy = is_copy(instruction);
     instruction->issue_cycles = issue_cycles(model, instruction);
+    assign_pipes(model, instruction, waits.pipe);
     return problem;
 }

@@ -12,6 +12,7 @@ enum {
     RING_TAIL = 0x30,
     RING_START = 0x38,
     RING_CONTROL = 0x3c,
+    SUBMIT_STATUS = 0x234,
     ROOT_LOW = 0x270,
     ROOT_HIGH = 0x274,
     TIMESTAMP = 0x358,
@@ -38,10 +39,14 @@ enum {
     MEDIA_INTERFACE_DESCRIPTOR_LOAD = 0x7002,
     MEDIA_STATE_FLUSH = 0x7004,
     GPGPU_WALKER = 0x7105,
+    CFE_STATE = 0x7200,
+    COMPUTE_WALKER = 0x7208,
+    BINDING_TABLE_POOL_ALLOC = 0x7919,
     PIPE_CONTROL = 0x7a00,
 };
 
-enum { MAX_COMMAND_DWORDS = 255 + 2, CONTEXT_REGISTERS = 0x1000 };
+enum { MAX_COMMAND_DWORDS = 255 + 2, CONTEXT_REGISTERS = 0x1000, STATUS_IDLE = 0x100 };
+enum { WRITE_IMMEDIATE = 1, WRITE_TIMESTAMP = 3 };
 
 typedef struct {
     uint32_t opcode, length;
@@ -80,6 +85,8 @@ uint32_t engine_read_register(Engine *engine, uint32_t offset)
 {
     if (offset % ENGINE_WINDOW == TIMESTAMP || offset % ENGINE_WINDOW == CONTEXT_TIMESTAMP)
         return engine->clock;
+    if (offset % ENGINE_WINDOW == SUBMIT_STATUS)
+        return STATUS_IDLE;
     return *find_register(engine, offset);
 }
 
@@ -124,13 +131,29 @@ static void store_value(Engine *engine, Cursor at, uint64_t value, bool is_qword
 
 static void finish_pipe_control(Engine *engine, const Packet *packet)
 {
-    enum { WRITE_IMMEDIATE = 1, WRITE_TIMESTAMP = 3 };
     unsigned operation = field(packet->words[1], 15, 14);
     Cursor at = {qword_at(packet, 2), field(packet->words[1], 24, 24)};
     if (operation == WRITE_IMMEDIATE)
         store_value(engine, at, qword_at(packet, 4), true);
     else if (operation == WRITE_TIMESTAMP)
         store_value(engine, at, engine->clock, true);
+}
+
+static void run_compute_walker(Engine *engine, const Packet *packet)
+{
+    enum { POST_SYNC = 26 };
+    uint32_t start = engine->clock;
+    launch_walker(engine, read_compute_walker, packet->words);
+    unsigned operation = field(packet->words[POST_SYNC], 1, 0);
+    Cursor at = {qword_at(packet, POST_SYNC + 1), false};
+    if (operation == WRITE_IMMEDIATE)
+        store_value(engine, at, qword_at(packet, POST_SYNC + 3), true);
+    if (operation != WRITE_TIMESTAMP)
+        return;
+    /* By the context's clock, and by the global one. */
+    const uint32_t times[] = {start, start, engine->clock, engine->clock};
+    for (size_t i = 0; i < COUNT_OF(times); i++, at.address += sizeof *times)
+        store_value(engine, at, times[i], false);
 }
 
 /* Earlier work has finished by now, so a semaphore that is closed would stay closed. */
@@ -161,8 +184,15 @@ static void set_bases(Bases *bases, const Packet *packet)
 
 static void set_scratch(Engine *engine, uint32_t word)
 {
-    engine->scratch_offset = word & ~low_bits(10);
-    engine->scratch_bytes = engine->scratch_offset ? 1024 << field(word, 3, 0) : 0;
+    engine->scratch_pointer = word & ~low_bits(10);
+    engine->scratch_bytes = engine->scratch_pointer ? 1024 << field(word, 3, 0) : 0;
+}
+
+static void set_compute_mode(Engine *engine, uint32_t word)
+{
+    enum { LARGE_REGISTERS = 15, MASK_SHIFT = 16 };
+    if (word >> (LARGE_REGISTERS + MASK_SHIFT) & 1)
+        engine->has_large_registers = word >> LARGE_REGISTERS & 1;
 }
 
 static void run_packet(Engine *engine, const Packet *packet)
@@ -173,7 +203,6 @@ static void run_packet(Engine *engine, const Packet *packet)
     case MI_ARB_CHECK:
     case STATE_SIP:
     case GPGPU_CSR_BASE_ADDRESS:
-    case STATE_COMPUTE_MODE:
     case PIPELINE_SELECT:
     case MEDIA_STATE_FLUSH: break;
     case MI_SEMAPHORE_WAIT: check_semaphore(engine, packet); break;
@@ -190,7 +219,14 @@ static void run_packet(Engine *engine, const Packet *packet)
     case STATE_BASE_ADDRESS: set_bases(&engine->bases, packet); break;
     case MEDIA_VFE_STATE: set_scratch(engine, words[1]); break;
     case MEDIA_INTERFACE_DESCRIPTOR_LOAD: engine->descriptors = words[3]; break;
-    case GPGPU_WALKER: launch_walker(engine, words); break;
+    case STATE_COMPUTE_MODE: set_compute_mode(engine, words[1]); break;
+    case CFE_STATE: engine->scratch_pointer = words[1] & ~low_bits(10); break;
+    case BINDING_TABLE_POOL_ALLOC:
+        engine->bases.binding_tables = qword_at(packet, 1) & -(uint64_t)PAGE_BYTES;
+        engine->has_binding_table_pool = true;
+        break;
+    case GPGPU_WALKER: launch_walker(engine, read_gpgpu_walker, words); break;
+    case COMPUTE_WALKER: run_compute_walker(engine, packet); break;
     case PIPE_CONTROL: finish_pipe_control(engine, packet); break;
     default: engine_fail("unknown command %#010x in the command stream", words[0]);
     }
@@ -260,7 +296,9 @@ void engine_write_register(Engine *engine, uint32_t offset, uint32_t value)
 {
     *find_register(engine, offset) = value;
     uint32_t window = offset - offset % ENGINE_WINDOW;
-    if (offset - window == engine->settings->model->submit_register &&
-        *find_register(engine, window + engine->settings->model->descriptor_register))
+    const Model *model = engine->settings->model;
+    if (offset - window == model->submit_register &&
+        ++engine->submit_writes % model->submit_writes == 0 &&
+        *find_register(engine, window + model->descriptor_register))
         run_context(engine, window);
 }

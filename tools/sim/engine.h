@@ -14,6 +14,7 @@ typedef struct {
 /* What a launch's offsets are relative to. */
 typedef struct {
     uint64_t general, surface, dynamic, indirect, instruction;
+    uint64_t binding_tables;
 } Bases;
 
 typedef struct {
@@ -26,12 +27,16 @@ typedef struct {
     KernelCache kernels;
     LIST(EngineRegister) registers;
     uint32_t ring_head;
+    unsigned submit_writes;
     uint64_t clock;
 
     Bases bases;
-    uint32_t descriptors;    /* offset of the interface descriptors in the dynamic state */
-    uint32_t scratch_offset; /* from the general state base */
-    uint32_t scratch_bytes;  /* for each thread; 0 without scratch space */
+    uint32_t descriptors; /* offset of the interface descriptors in the dynamic state */
+    /* Bits 31:10 of r0.5: where the scratch space, or its surface state, is. 0 without any. */
+    uint32_t scratch_pointer;
+    uint32_t scratch_bytes; /* for each thread, if no surface state says */
+    bool has_binding_table_pool;
+    bool has_large_registers;
 } Engine;
 
 void engine_release(Engine *engine);

@@ -30,6 +30,23 @@ static void refresh_special_registers(Thread *thread)
     memcpy(thread->registers + AT_TIMESTAMP, &pair->scoreboard.cycle, sizeof(uint64_t));
 }
 
+/* How many registers there are depends on the launch, not on the code. */
+static void check_registers(const Pair *pair)
+{
+    const Instruction *instruction = pair->instruction;
+    for (unsigned i = 0; i < OPERANDS; i++) {
+        const Operand *operand = &instruction->operands[i];
+        if (instruction->footprint.spans[i].end > pair->launch->register_bytes)
+            fault(pair, "operand rule: the thread has only %u registers",
+                  pair->launch->register_bytes / REGISTER_BYTES);
+        if (operand->file == FILE_ACCUMULATOR && !fits_accumulator(pair, operand))
+            fault(pair, "region rule: %s",
+                  !operand->is_float && pair->launch->model->integer_accumulators == 1
+                      ? "only acc0 holds integers"
+                      : "the thread has too few accumulators");
+    }
+}
+
 static void compute(Pair *pair)
 {
     const Instruction *instruction = pair->instruction;
@@ -89,6 +106,7 @@ static bool step(Pair *pair)
     if (instruction->kind == KIND_SYNC && instruction->function == SYNC_BARRIER &&
         !pass_barrier(pair))
         return false;
+    check_registers(pair);
     if (pair->executed++ == launch->engine->settings->instruction_limit)
         fault(pair, "runaway thread: no end after %" PRIu64 " instructions; --limit allows more",
               launch->engine->settings->instruction_limit);

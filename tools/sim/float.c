@@ -27,6 +27,13 @@ static uint32_t flush_half(uint32_t bits)
     return bits & HALF_INFINITY ? bits : bits & HALF_SIGN;
 }
 
+static void flush_doubles(const Operation *operation, Lanes *values)
+{
+    if (!(operation->control & CONTROL_DOUBLE_DENORMALS))
+        EACH_LANE(if (fabs(values->floats[lane]) < DBL_MIN) values->floats[lane] =
+                      copysign(0, values->floats[lane]))
+}
+
 static double from_single(uint32_t bits)
 {
     float value;
@@ -77,6 +84,8 @@ void unpack_floats(const Operation *operation, const Operand *operand, Lanes *va
         if (!(operation->control & CONTROL_HALF_DENORMALS))
             EACH_LANE(values->integers[lane] = flush_half(values->integers[lane]))
         EACH_LANE(values->floats[lane] = from_half(values->integers[lane]))
+    } else {
+        flush_doubles(operation, values);
     }
 }
 
@@ -90,6 +99,8 @@ void pack_floats(const Operation *operation, const Operand *operand, Lanes *valu
         EACH_LANE(values->integers[lane] = to_half(values->floats[lane]))
         if (!(operation->control & CONTROL_HALF_DENORMALS))
             EACH_LANE(values->integers[lane] = flush_half(values->integers[lane]))
+    } else {
+        flush_doubles(operation, values);
     }
 }
 
@@ -142,6 +153,7 @@ void compute_floats(Operation *operation)
     case OP_MUL: GIVES(A * B);
     case OP_MAD: GIVES(fused_multiply_add(operation, B, C, A));
     case OP_MAC: GIVES(fused_multiply_add(operation, A, B, operation->accumulator.floats[lane]));
+    case OP_LRP: GIVES(A * B + (1 - A) * C);
     case OP_FRC: GIVES(A - floor(A));
     case OP_RNDD: GIVES(floor(A));
     case OP_RNDU: GIVES(ceil(A));

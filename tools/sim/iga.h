@@ -8,9 +8,10 @@
 
 typedef struct KernelView KernelView;
 
-enum { IGA_DIRECT = 1, IGA_INDIRECT = 3, IGA_IMMEDIATE = 4, IGA_LABEL = 5 };
+enum { IGA_DIRECT = 1, IGA_MACRO = 2, IGA_INDIRECT = 3, IGA_IMMEDIATE = 4, IGA_LABEL = 5 };
 enum { IGA_ABSOLUTE = 1, IGA_NEGATE = 2 };
-enum { IGA_ACCUMULATOR_WRITE = 0, IGA_END_OF_THREAD = 4 };
+enum { IGA_ACCUMULATOR_WRITE = 0, IGA_END_OF_THREAD = 4, IGA_WHOLE_OFFSET = 12 };
+enum { IGA_INFERRED_PIPE = 1, IGA_ALL_PIPES, IGA_FLOAT_PIPE, IGA_INTEGER_PIPE };
 enum { IGA_VXH = 31, IGA_NO_VERTICAL = 63, IGA_NO_WIDTH = 31, IGA_NO_REGISTER = 0xff };
 
 typedef struct {
@@ -44,6 +45,7 @@ int32_t kv_get_flag_sub_register(AT);
 uint32_t kv_get_send_descs(AT, uint32_t *extended, uint32_t *descriptor);
 void kv_get_send_indirect_descs(AT, uint8_t *extended_register, uint8_t *extended_subregister,
                                 uint8_t *descriptor_register, uint8_t *descriptor_subregister);
+uint32_t kv_get_message_len(AT, uint32_t *first, uint32_t *second, uint32_t *response);
 
 int32_t kv_get_has_destination(AT);
 uint32_t kv_get_destination_register_kind(AT);
@@ -54,6 +56,7 @@ int32_t kv_get_destination_register(AT);
 int32_t kv_get_destination_sub_register(AT);
 int32_t kv_get_destination_region(AT, uint32_t *horizontal);
 int32_t kv_get_destination_indirect_imm_off(AT, int16_t *displacement);
+int32_t kv_get_destination_mme_number(AT, int16_t *number);
 
 int32_t kv_get_number_sources(AT);
 uint32_t kv_get_source_register_kind(AT, uint32_t source);
@@ -67,5 +70,6 @@ int32_t kv_get_source_region(AT, uint32_t source, uint32_t *vertical, uint32_t *
                              uint32_t *horizontal);
 int32_t kv_get_source_immediate(AT, uint32_t source, uint64_t *value);
 int32_t kv_get_source_indirect_imm_off(AT, uint32_t source, int16_t *displacement);
+int32_t kv_get_source_mme_number(AT, uint32_t source, int16_t *number);
 
 #undef AT

@@ -4,13 +4,18 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { MAX_LANES = 32, REGISTER_BYTES = 32, GENERAL_REGISTERS = 128, TOKENS = 16 };
+enum { MAX_LANES = 32, REGISTER_BYTES = 32, TOKENS = 16 };
+
+/* A thread has the usual number of general registers, or in the large mode all. */
+enum { USUAL_REGISTERS = 128, GENERAL_REGISTERS = 256, ACCUMULATORS = 8 };
+
+enum { MACRO_EXTENSIONS = 8, MACRO_LANES = 8 };
 
 /* A thread's registers lie in one array of bytes, at these places. */
 enum {
     GENERAL_END = GENERAL_REGISTERS * REGISTER_BYTES,
     AT_ACCUMULATOR = GENERAL_END,
-    AT_ADDRESS = AT_ACCUMULATOR + 2 * REGISTER_BYTES,
+    AT_ADDRESS = AT_ACCUMULATOR + ACCUMULATORS * REGISTER_BYTES,
     AT_FLAGS = AT_ADDRESS + REGISTER_BYTES,
     AT_ENABLES = AT_FLAGS + 8,
     AT_STATE = AT_ENABLES + 4,
@@ -59,6 +64,7 @@ typedef enum {
 
 typedef enum {
     OP_ADD = 1,
+    OP_ADD3 = 2,
     OP_ADDC = 3,
     OP_AND = 4,
     OP_ASR = 5,
@@ -66,6 +72,7 @@ typedef enum {
     OP_BFE = 7,
     OP_BFI1 = 8,
     OP_BFI2 = 9,
+    OP_BFN = 10,
     OP_BFREV = 11,
     OP_BREAK = 14,
     OP_CALL = 15,
@@ -84,10 +91,12 @@ typedef enum {
     OP_IF = 41,
     OP_JMPI = 43,
     OP_JOIN = 44,
+    OP_LRP = 46,
     OP_LZD = 47,
     OP_MAC = 48,
     OP_MACH = 49,
     OP_MAD = 51,
+    OP_MADM = 52,
     OP_MATH = 55,
     OP_MOV = 56,
     OP_MUL = 58,
@@ -103,10 +112,12 @@ typedef enum {
     OP_ROR = 69,
     OP_SEL = 74,
     OP_SEND = 75,
+    OP_SENDS = 79,
     OP_SHL = 82,
     OP_SHR = 83,
     OP_SUBB = 86,
     OP_SYNC = 87,
+    OP_WAIT = 88,
     OP_WHILE = 89,
     OP_XOR = 90,
     OP_COUNT,
@@ -126,6 +137,8 @@ enum {
     MATH_DIVIDE,
     MATH_QUOTIENT,
     MATH_REMAINDER,
+    MATH_INVERSE_MACRO,
+    MATH_ROOT_MACRO,
 };
 enum { BRANCH_CONTROL = 1 };
 enum { SYNC_NOP = 0, SYNC_ALL_READS = 2, SYNC_ALL_WRITES = 3, SYNC_BARRIER = 14 };
@@ -136,6 +149,9 @@ enum {
     PORT_CONSTANT = 9,
     PORT_DATA0 = 10,
     PORT_DATA1 = 12,
+    PORT_LSC_LOCAL = 14,
+    PORT_LSC_GLOBAL = 15,
+    PORT_LSC_TYPED = 18,
 };
 
 typedef enum {
@@ -148,6 +164,7 @@ typedef enum {
     CONDITION_LE,
     CONDITION_OVERFLOW = 8,
     CONDITION_UNORDERED,
+    CONDITION_EARLY_OUT = 0xff,
 } Condition;
 
 /* From PREDICATE_ANY2 on, `any` and `all` alternate, over groups of 2, 4, 8, 16 and 32. */
@@ -158,6 +175,9 @@ typedef enum {
     PREDICATE_ALL_FLAGS,
     PREDICATE_ANY2,
 } Predicate;
+
+/* The in-order pipes. A device with only one calls it the integer pipe. */
+typedef enum { PIPE_INTEGER, PIPE_FLOAT, PIPES } PipeName;
 
 typedef enum { TOKEN_NONE = 0, TOKEN_SET, TOKEN_SOURCES, TOKEN_DESTINATION } TokenUse;
 
@@ -193,6 +213,7 @@ typedef struct {
     uint8_t size; /* of an element */
     bool is_float, is_signed;
     bool negate, absolute;
+    uint8_t extension;    /* of a math macro: 1 to 8 for mme0 to mme7, or 0 */
     bool address_per_row; /* indirect: each row has an address register of its own */
     /* Lane i is at start + i / width * row_step + i % width * step. The width is a power of two;
      * a region with an even step throughout is one row. */
@@ -213,10 +234,13 @@ typedef struct {
     uint8_t flag; /* f0.0, f0.1, f1.0, f1.1 are 0 to 3 */
     uint8_t source_count;
     uint8_t distance, token_use, token;
+    uint8_t pipe, awaited_pipes; /* where it runs; the set in which its distance counts */
     uint8_t issue_cycles;
     bool no_mask, inverts_predicate, saturates, writes_accumulator, ends_thread;
-    bool computes_floats;  /* the sources are floats */
-    bool is_copy;          /* a mov or sel that passes bits on unchanged */
+    bool computes_floats; /* the sources are floats */
+    bool is_copy;         /* a mov or sel that passes bits on unchanged */
+    bool is_macro;
+    bool has_64_bits;      /* in any operand */
     bool is_indirect;      /* the footprint depends on the address register */
     bool uses_accumulator; /* reads it */
     bool uses_special;     /* a register that the hardware does not keep coherent */
@@ -230,6 +254,8 @@ typedef struct {
      * it, or else 0. */
     uint32_t descriptors[2];
     uint16_t descriptor_registers[2];
+    int8_t second_registers; /* of the second payload; -1 if the extended descriptor says */
+    bool has_whole_offset;   /* ExBSO: the extended descriptor is a surface state's offset */
 } Instruction;
 
 static inline unsigned lane_offset(const Operand *operand, unsigned lane)
@@ -242,11 +268,4 @@ static inline unsigned lane_offset(const Operand *operand, unsigned lane)
 static inline unsigned operand_extent(const Operand *operand, unsigned lanes)
 {
     return lane_offset(operand, lanes - 1) + operand->size;
-}
-
-static inline bool fits_accumulator(const Operand *operand, unsigned lanes)
-{
-    unsigned registers = operand->is_float ? 2 : 1;
-    return operand->start + operand_extent(operand, lanes) <=
-           AT_ACCUMULATOR + registers * REGISTER_BYTES;
 }

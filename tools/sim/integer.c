@@ -27,6 +27,15 @@ static uint32_t insert_field(uint32_t mask, uint32_t value, uint32_t base)
     return mask ? (value << __builtin_ctz(mask) & mask) | (base & ~mask) : base;
 }
 
+/* Bit a + 2b + 4c of the table is the result for those three bits. */
+static int64_t boolean_function(unsigned table, int64_t a, int64_t b, int64_t c)
+{
+    int64_t result = 0;
+    FOR_BITS (row, table)
+        result |= (row & 1 ? a : ~a) & (row & 2 ? b : ~b) & (row & 4 ? c : ~c);
+    return result;
+}
+
 static uint32_t reverse_bits(uint32_t value)
 {
     uint32_t reversed = 0;
@@ -95,8 +104,11 @@ void compute_integers(Operation *operation)
 {
     const Operand *operands = operation->instruction->operands;
     unsigned bits = 8 * operands[0].size;
+    unsigned counts = bits == 64 || operands[DESTINATION].size == 8 ? 63 : 31; /* of a shift */
     switch (operation->instruction->opcode) {
-    case OP_ADD: GIVES(A + B);
+    case OP_ADD: GIVES((int64_t)((uint64_t)A + (uint64_t)B));
+    case OP_ADD3: GIVES(A + B + C);
+    case OP_BFN: GIVES(boolean_function(operation->instruction->function, A, B, C));
     case OP_AVG: GIVES((A + B + 1) >> 1);
     case OP_MUL: GIVES(multiply_add(A, B, 0));
     case OP_MAC: GIVES(multiply_add(A, B, ACCUMULATOR));
@@ -110,9 +122,9 @@ void compute_integers(Operation *operation)
     case OP_OR: GIVES(A | B);
     case OP_XOR: GIVES(A ^ B);
     case OP_NOT: GIVES(~A);
-    case OP_SHL: GIVES((int64_t)((uint64_t)A << (B & 31)));
-    case OP_SHR: GIVES((uint32_t)A >> (B & 31));
-    case OP_ASR: GIVES(A >> (B & 31));
+    case OP_SHL: GIVES((int64_t)((uint64_t)A << (B & counts)));
+    case OP_SHR: GIVES((int64_t)((bits == 64 ? (uint64_t)A : (uint32_t)A) >> (B & counts)));
+    case OP_ASR: GIVES(A >> (B & counts));
     case OP_ROL: GIVES(rotate_left(A, B, bits));
     case OP_ROR: GIVES(rotate_left(A, -B, bits));
     case OP_BFE: GIVES(extract_field(A, B, C, operands[DESTINATION].is_signed));

@@ -62,9 +62,22 @@ void kernel_cache_release(KernelCache *cache)
         kernel_release(&cache->kernels[i]);
 }
 
-Kernel *kernel_load(KernelCache *cache, const Model *model, Pages *pages, uint64_t address)
+/* The runtime starts each kernel on a page, and may enter it behind its prologue. */
+static Bytes read_kernel(Pages *pages, uint64_t address, uint32_t *entry)
 {
-    Bytes code = read_code(pages, address);
+    *entry = address % PAGE_BYTES;
+    Bytes code = read_code(pages, address - *entry);
+    if (code.count > *entry)
+        return code;
+    free(code.items);
+    *entry = 0;
+    return read_code(pages, address);
+}
+
+Kernel *kernel_load(KernelCache *cache, const Model *model, Pages *pages, uint64_t address,
+                    uint32_t *entry)
+{
+    Bytes code = read_kernel(pages, address, entry);
     for (Kernel *known = cache->kernels; known < cache->kernels + COUNT_OF(cache->kernels); known++)
         if (code.count && known->code.count == code.count &&
             !memcmp(known->code.items, code.items, code.count)) {

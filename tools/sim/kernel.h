@@ -23,8 +23,10 @@ typedef struct {
     unsigned next;
 } KernelCache;
 
-/* The kernel that starts at `address`. It lasts until the next call. */
-Kernel *kernel_load(KernelCache *cache, const Model *model, Pages *pages, uint64_t address);
+/* The kernel that is entered at `address`, which is the offset `entry` in it. It lasts until the
+ * next call. */
+Kernel *kernel_load(KernelCache *cache, const Model *model, Pages *pages, uint64_t address,
+                    uint32_t *entry);
 void kernel_cache_release(KernelCache *cache);
 
 /* Decodes and checks the instruction at `offset`. Returns the rule that it breaks, or NULL. */

@@ -1,7 +1,8 @@
 /* Dispatch of a kernel's work-groups. */
 #pragma once
 
-#include "tools/sim/engine.h"
+#include "tools/sim/walker.h"
 
-/* Runs a GPGPU_WALKER command to its end. */
-void launch_walker(Engine *engine, const uint32_t *command);
+/* Runs a walker command to its end. */
+void launch_walker(Engine *engine, Walker read_walker(Launch *, const uint32_t *),
+                   const uint32_t *command);

@@ -47,7 +47,11 @@ static void set_environment(const Model *model, unsigned port)
         {"SetCommandStreamReceiver", "2"},
         {"TbxServer", "127.0.0.1"},
         {"TbxPort", port_text},
-        {"ProductFamilyOverride", model->name},
+        {"ProductFamilyOverride", model->runtime_name},
+        {"HardwareInfoOverride", model->topology ? model->topology : "default"},
+        /* A discrete card's own memory and copy engines are not simulated. */
+        {"EnableLocalMemory", "0"},
+        {"EnableBlitterOperationsSupport", "0"},
         /* Without it, the runtime uploads stale host copies over results in SVM. */
         {"MakeEachEnqueueBlocking", "1"},
         /* A `genpipe run` inside compiles for the device that we simulate. */
@@ -97,7 +101,9 @@ int main(int count, char **arguments)
         default: fail_usage("unknown option '%s'; see genpipe sim --help", arguments[optind - 1]);
         }
     }
-    settings.model = model_for(device_choose(device));
+    static Model model;
+    model = model_choose(device);
+    settings.model = &model;
     if (optind == count)
         fail_usage("no program to run; see genpipe sim --help");
     if (stats_path)

@@ -1,7 +1,8 @@
 /* What the simulator knows of each device. The compiler's tables are not consulted. */
 #pragma once
 
-#include "lib/device.h"
+#include <stdbool.h>
+#include <stdint.h>
 
 enum { MAX_FUSED = 2 };
 
@@ -12,27 +13,56 @@ typedef struct {
     unsigned math_issue; /* for eight channels */
 } Latencies;
 
+typedef enum {
+    SCOREBOARD_HARDWARE,
+    SCOREBOARD_ONE_PIPE,
+    SCOREBOARD_PER_PIPE,
+} ScoreboardKind;
+
 typedef struct {
     const char *name;
+    const char *runtime_name; /* its ProductFamilyOverride */
+    const char *topology;     /* its HardwareInfoOverride, if the runtime has no default */
     uint32_t iga_platform;
-    uint32_t submit_register; /* the engine register whose write starts a context */
+    uint32_t submit_register; /* the engine register that starts a context... */
+    unsigned submit_writes;   /* ...at every so many writes */
     uint32_t descriptor_register;
 
     unsigned subslices;
     unsigned subslice_eus;
-    unsigned eu_threads;
+    unsigned eu_threads; /* of 128 registers each */
     unsigned subslice_local_bytes;
     unsigned fused_threads; /* threads that share an instruction pointer */
+    unsigned float_accumulators, integer_accumulators;
 
-    /* An in-order instruction has finished once this many more have been issued. */
+    ScoreboardKind scoreboard;
+    /* An in-order instruction has finished once its pipe has taken this many more. */
     unsigned pipeline_depth;
+
+    /* The bits of r0.2 that a barrier message repeats. With none, it counts threads instead. */
+    uint32_t barrier_id_bits;
+    unsigned final_port; /* takes the end-of-thread message */
+
     bool has_64_bit_types;
     bool has_dword_multiply;
+    bool has_low_mach; /* without AccWrEn, mach gives the low dword */
     bool has_later_byte_sources;
+    bool has_integer_ternaries; /* mad and csel */
+    bool has_binary_math;       /* pow, fdiv and integer division */
+    bool has_math_macros;
+    bool has_lsc;
+    bool has_scratch_surfaces;
+    bool has_writable_notification;
+    bool has_r127_erratum;
+    bool jumps_from_next;   /* a jmpi's register counts from the instruction after it */
+    bool has_rigid_floats;  /* the float pipe cannot move an element within its register */
+    bool has_rigid_64_bits; /* nor can 64-bit operations and products of dwords */
     Latencies latency;
 } Model;
 
-const Model *model_for(const Device *device);
+/* The device called `name`; for NULL, that of GENPIPE_DEVICE, or else the default. An unknown name
+ * is a usage error. */
+Model model_choose(const char *name);
 
 static inline unsigned model_eus(const Model *model)
 {

@@ -12,10 +12,11 @@ enum {
     READS_ACCUMULATOR = 1 << 5, /* without naming it */
     CHOOSES = 1 << 6,           /* its condition picks a source and sets no flag */
     COMPARES = 1 << 7,          /* its condition is about the sources, not the result */
+    TAKES_64_BITS = 1 << 8,     /* on a device that has such types */
 };
 
 typedef struct {
-    uint8_t kind, traits;
+    uint16_t kind, traits;
 } OpcodeFacts;
 
 extern const OpcodeFacts opcode_facts[OP_COUNT];

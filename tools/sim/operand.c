@@ -9,7 +9,8 @@ static unsigned indirect_place(const Thread *thread, const Operand *operand, uns
         fault(thread->pair, "operand rule: the region needs more address registers than there are");
     int place = (int)load_bytes(thread->registers + address_at, 2) + operand->displacement +
                 (int)lane_offset(operand, lane);
-    if (place < 0 || place + operand->size > GENERAL_END || place % operand->size)
+    if (place < 0 || place + operand->size > (int)thread->pair->launch->register_bytes ||
+        place % operand->size)
         fault(thread->pair, "wild address: byte %d of the registers is out of range or misaligned",
               place);
     return place;
@@ -152,13 +153,23 @@ void write_bits(Thread *thread, const Operand *operand, uint32_t enabled, const 
     }
 }
 
+bool fits_accumulator(const Pair *pair, const Operand *operand)
+{
+    const Model *model = pair->launch->model;
+    unsigned count = operand->is_float ? model->float_accumulators : model->integer_accumulators;
+    /* The large mode has the accumulators of two threads too. */
+    unsigned bytes = count * pair->launch->register_bytes / USUAL_REGISTERS;
+    return operand->start + operand_extent(operand, pair->instruction->lanes) <=
+           AT_ACCUMULATOR + bytes;
+}
+
 /* They lie in acc0 as the destination's elements lie in its register. */
 Operand implicit_accumulator(const Pair *pair)
 {
     Operand accumulator = pair->instruction->operands[DESTINATION];
     accumulator.file = FILE_ACCUMULATOR;
     accumulator.start = AT_ACCUMULATOR + accumulator.start % REGISTER_BYTES;
-    if (!fits_accumulator(&accumulator, pair->instruction->lanes))
+    if (!fits_accumulator(pair, &accumulator))
         fault(pair, "region rule: the accumulator is too small for this destination");
     return accumulator;
 }

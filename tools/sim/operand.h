@@ -27,6 +27,9 @@ unsigned lane_place(const Thread *thread, const Operand *operand, unsigned lane)
 /* Writes the low bits of each enabled lane. */
 void write_bits(Thread *thread, const Operand *operand, uint32_t enabled, const Lanes *values);
 
+/* Whether an operand lies within the accumulators that can hold its type. */
+bool fits_accumulator(const Pair *pair, const Operand *operand);
+
 /* The accumulator elements that the running instruction uses without naming them. */
 Operand implicit_accumulator(const Pair *pair);
 

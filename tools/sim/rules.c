@@ -51,8 +51,6 @@ static const char *check_region(const Instruction *instruction, const Operand *o
     if (operand->type >= TYPE_V && !suits_vector(instruction, operand))
         return "region rule: a vector immediate needs a destination that is aligned to 16 bytes "
                "and has the pitch of its elements";
-    if (operand->file == FILE_ACCUMULATOR && !fits_accumulator(operand, instruction->lanes))
-        return "region rule: only acc0 holds integers";
     if (operand->file != FILE_GENERAL)
         return NULL;
     if (operand->stated_width > instruction->lanes)
@@ -101,7 +99,7 @@ static const char *check_pitch(const Instruction *instruction)
     if (destination->file != FILE_GENERAL || instruction->lanes == 1)
         return NULL;
     unsigned pitch = execution_bytes(instruction);
-    if (instruction->computes_floats && destination->is_float) {
+    if (instruction->computes_floats && destination->is_float && pitch < 8) {
         bool is_packed_half = destination->step == 2 && pitch == 4;
         return is_packed_half && destination->start % 16
                    ? "region rule: halves packed from floats must be aligned to 16 bytes"
@@ -116,13 +114,15 @@ static const char *check_pitch(const Instruction *instruction)
     return NULL;
 }
 
-static const char *check_destination(const Instruction *instruction)
+static const char *check_destination(const Model *model, const Instruction *instruction)
 {
     const Operand *destination = &instruction->operands[DESTINATION];
     File file = destination->file;
     /* IGC widens the dispatch mask for its calls. That starts no channel. */
     if (file == FILE_STATE && destination->start == AT_DISPATCH_MASK &&
         instruction->opcode == OP_OR)
+        return NULL;
+    if (file == FILE_NOTIFICATION && model->has_writable_notification)
         return NULL;
     if (instruction->saturates && has_trait(instruction, NO_MODIFIERS))
         return "operand rule: the opcode cannot saturate";
@@ -136,6 +136,10 @@ static const char *check_product(const Model *model, const Instruction *instruct
     const Operand *factors = instruction->operands + (instruction->opcode == OP_MAD);
     if (instruction->computes_floats)
         return NULL;
+    if (instruction->opcode == OP_MAD && !model->has_integer_ternaries)
+        return "type rule: the device's mad takes only floats";
+    if (factors[0].size == 8 || factors[1].size == 8)
+        return "type rule: the multiplier takes no qword";
     if (!model->has_dword_multiply && factors[1].size == 4)
         return "type rule: the device's multiplier takes at most a word as its last source";
     if (instruction->opcode == OP_MUL && factors[0].size == 4 &&
@@ -144,19 +148,17 @@ static const char *check_product(const Model *model, const Instruction *instruct
     return NULL;
 }
 
-static const char *check_math(const Instruction *instruction)
+static const char *check_math(const Model *model, const Instruction *instruction)
 {
     const Operand *operands = instruction->operands;
-    if (instruction->function > MATH_REMAINDER)
-        return "unknown instruction: math macros are not simulated";
+    if (instruction->function >= MATH_FDIV && !model->has_binary_math)
+        return "unknown instruction: the device has no pow, fdiv or integer division";
     if (instruction->computes_floats == (instruction->function >= MATH_DIVIDE))
         return "type rule: the math function does not take this type";
     if (instruction->uses_accumulator || operands[DESTINATION].file != FILE_GENERAL)
         return "operand rule: math works on general registers";
     if (instruction->computes_floats)
         return NULL;
-    if (instruction->footprint.spans[DESTINATION].end > GENERAL_END)
-        return "operand rule: the remainders would lie behind r127";
     for (unsigned i = 0; i < instruction->source_count; i++)
         if (operands[i].size != 4 || operands[i].type != operands[0].type || operands[i].negate ||
             operands[i].absolute)
@@ -164,13 +166,74 @@ static const char *check_math(const Instruction *instruction)
     return instruction->lanes > 8 ? "channel rule: integer division has at most 8 channels" : NULL;
 }
 
+static const char *check_macro(const Model *model, const Instruction *instruction)
+{
+    const Operand *destination = &instruction->operands[DESTINATION];
+    if (!model->has_math_macros)
+        return "unknown instruction: this device's math macros are not simulated";
+    if (!instruction->computes_floats || destination->size < 4 ||
+        instruction->lanes * destination->size > REGISTER_BYTES)
+        return "channel rule: a math macro takes one register of floats or doubles";
+    return NULL;
+}
+
+static const char *check_64_bits(const Model *model, const Instruction *instruction)
+{
+    if (!model->has_64_bit_types)
+        return "type rule: the device has no 64-bit types";
+    if (!has_trait(instruction, TAKES_64_BITS) && !instruction->is_macro)
+        return "type rule: the opcode takes no 64-bit type";
+    const Operand *from = &instruction->operands[0], *to = &instruction->operands[DESTINATION];
+    if (instruction->opcode == OP_MOV &&
+        (from->size == 1 || to->size == 1 || from->type == TYPE_HF || to->type == TYPE_HF))
+        return "type rule: a 64-bit type converts neither to nor from a byte or a half";
+    for (unsigned i = 0; instruction->source_count > 1 && i < instruction->source_count; i++)
+        if (instruction->operands[i].file == FILE_IMMEDIATE && instruction->operands[i].size == 8)
+            return "operand rule: only an instruction with one source has a 64-bit immediate";
+    return NULL;
+}
+
+static bool is_rigid(const Model *model, const Instruction *instruction)
+{
+    const Operand *operands = instruction->operands;
+    bool multiplies_dwords = instruction->opcode == OP_MUL && !instruction->computes_floats &&
+                             operands[0].size == 4 && operands[1].size == 4;
+    return (model->has_rigid_floats && operands[DESTINATION].is_float) ||
+           (model->has_rigid_64_bits && (instruction->has_64_bits || multiplies_dwords));
+}
+
+/* Some pipes cannot move an element: they only broadcast one. */
+static const char *check_rigid_source(const Instruction *instruction, const Operand *source)
+{
+    const Operand *destination = &instruction->operands[DESTINATION];
+    if (source->address_per_row && source->is_float)
+        return "region rule: a float source cannot have an address for each row";
+    bool is_scalar = instruction->lanes == 1 || (!source->step && !source->row_step);
+    if (source->file != FILE_GENERAL || destination->file != FILE_GENERAL || is_scalar)
+        return NULL;
+    if (source->row_step || source->step != destination->step ||
+        source->start % REGISTER_BYTES != destination->start % REGISTER_BYTES)
+        return "region rule: with this type, a source that is not a scalar must have the "
+               "destination's pitch and offset";
+    return NULL;
+}
+
 static const char *check_operation(const Model *model, const Instruction *instruction)
 {
+    if (instruction->is_macro)
+        return check_macro(model, instruction);
+    if (instruction->opcode == OP_CSEL && !instruction->computes_floats &&
+        !model->has_integer_ternaries)
+        return "type rule: the device's csel takes only floats";
     switch (instruction->opcode) {
     case OP_MAD:
     case OP_MAC:
     case OP_MUL: return check_product(model, instruction);
-    case OP_MATH: return check_math(instruction);
+    case OP_MATH: return check_math(model, instruction);
+    case OP_MACH:
+        return instruction->writes_accumulator || model->has_low_mach
+                   ? NULL
+                   : "operand rule: the device's mach needs AccWrEn";
     case OP_SEL:
         return !instruction->predicate == !instruction->condition
                    ? "operand rule: sel needs either a predicate or a condition"
@@ -185,18 +248,19 @@ static const char *check_operation(const Model *model, const Instruction *instru
 
 static const char *check_arithmetic(const Model *model, const Instruction *instruction)
 {
-    const char *broken = NULL;
+    const char *broken = instruction->has_64_bits ? check_64_bits(model, instruction) : NULL;
     for (unsigned i = 0; i < OPERANDS && !broken; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (operand->size == 8 && !model->has_64_bit_types)
-            return "type rule: the device has no 64-bit types";
         if (operand->file != FILE_NONE)
             broken = check_region(instruction, operand);
     }
     for (unsigned i = 0; i < instruction->source_count && !broken; i++)
         broken = check_source(model, instruction, i);
+    for (unsigned i = 0; i < instruction->source_count && !broken; i++)
+        if (is_rigid(model, instruction))
+            broken = check_rigid_source(instruction, &instruction->operands[i]);
     if (!broken)
-        broken = check_destination(instruction);
+        broken = check_destination(model, instruction);
     return broken ? broken : check_operation(model, instruction);
 }
 
@@ -213,7 +277,8 @@ static const char *check_branch(const Instruction *instruction)
 
 const char *broken_rule(const Model *model, const Instruction *instruction)
 {
-    const char *broken = check_tokens(instruction);
+    const char *broken =
+        model->scoreboard == SCOREBOARD_HARDWARE ? NULL : check_tokens(instruction);
     if (broken || instruction->kind == KIND_NOP || instruction->kind == KIND_SYNC)
         return broken;
     broken = check_channels(instruction);

@@ -24,13 +24,52 @@ static void wait_until(Scoreboard *board, uint64_t cycle)
     board->cycle = MAX(board->cycle, cycle);
 }
 
-static void wait_for_distance(Scoreboard *board, unsigned distance)
+/* A span lies in the registers from its first up to its end, exclusive. */
+static unsigned first_register(Span span)
 {
-    if (distance > board->issued)
+    return span.begin / REGISTER_BYTES;
+}
+
+static unsigned end_register(Span span)
+{
+    return (span.end + REGISTER_BYTES - 1) / REGISTER_BYTES;
+}
+
+static bool is_automatic(const Pair *pair)
+{
+    return pair->launch->model->scoreboard == SCOREBOARD_HARDWARE;
+}
+
+static void wait_for_registers(Scoreboard *board, const Footprint *footprint)
+{
+    for (unsigned i = 0; i < OPERANDS; i++)
+        for (unsigned r = first_register(footprint->spans[i]);
+             r < end_register(footprint->spans[i]); r++)
+            wait_until(board, board->written_at[r]);
+    for (unsigned r = first_register(footprint->spans[DESTINATION]);
+         r < end_register(footprint->spans[DESTINATION]); r++)
+        wait_until(board, board->read_at[r]);
+}
+
+static void occupy_registers(Scoreboard *board, const Footprint *footprint, uint64_t read_at,
+                             uint64_t done_at)
+{
+    for (unsigned i = 0; i < DESTINATION; i++)
+        for (unsigned r = first_register(footprint->spans[i]);
+             r < end_register(footprint->spans[i]); r++)
+            board->read_at[r] = MAX(board->read_at[r], read_at);
+    for (unsigned r = first_register(footprint->spans[DESTINATION]);
+         r < end_register(footprint->spans[DESTINATION]); r++)
+        board->written_at[r] = done_at;
+}
+
+static void wait_for_distance(Scoreboard *board, Pipe *pipe, unsigned distance)
+{
+    if (distance > pipe->issued)
         return;
-    uint64_t awaited = board->issued - distance;
-    wait_until(board, board->history[awaited % IN_ORDER_HISTORY].done_at);
-    board->retired = MAX(board->retired, awaited + 1);
+    uint64_t awaited = pipe->issued - distance;
+    wait_until(board, pipe->history[awaited % IN_ORDER_HISTORY].done_at);
+    pipe->retired = MAX(pipe->retired, awaited + 1);
 }
 
 static void wait_for_token(Scoreboard *board, unsigned number, TokenUse use)
@@ -51,8 +90,8 @@ static void wait_for_token(Scoreboard *board, unsigned number, TokenUse use)
 
 static void do_waits(Scoreboard *board, const Instruction *instruction)
 {
-    if (instruction->distance)
-        wait_for_distance(board, instruction->distance);
+    FOR_BITS (pipe, instruction->distance ? instruction->awaited_pipes : 0)
+        wait_for_distance(board, &board->pipes[pipe], instruction->distance);
     /* Setting a token waits for the instruction that holds it. */
     if (instruction->token_use)
         wait_for_token(board, instruction->token, instruction->token_use);
@@ -78,30 +117,41 @@ static _Noreturn void report(const Pair *pair, const Span *span, const char *act
           span->begin / REGISTER_BYTES, action, offset, wait);
 }
 
-static bool is_recently_written(const Scoreboard *board, Span span)
+static bool is_recently_written(const Pipe *pipe, Span span)
 {
-    for (unsigned at = span.begin & -REGISTER_BYTES; at < span.end; at += REGISTER_BYTES)
-        if (board->last_write[at / REGISTER_BYTES] > board->retired)
+    for (unsigned r = first_register(span); r < end_register(span); r++)
+        if (pipe->last_write[r] > pipe->retired)
             return true;
     return false;
 }
 
-/* In-order instructions read and write in order, so among them only a read has to wait. */
-static void check_in_order(const Pair *pair, const Footprint *footprint, bool is_unordered)
+static const char *pipe_letter(const Pair *pair, PipeName name)
 {
-    const Scoreboard *board = &pair->scoreboard;
+    if (pair->launch->model->scoreboard != SCOREBOARD_PER_PIPE)
+        return "";
+    return name == PIPE_FLOAT ? "F" : "I";
+}
+
+/* The instructions of one pipe read and write in order, so among them only a read has to wait. */
+static void check_pipe(const Pair *pair, const Footprint *footprint, PipeName name)
+{
+    const Instruction *instruction = pair->instruction;
+    const Pipe *pipe = &pair->scoreboard.pipes[name];
+    bool is_unordered = instruction->kind == KIND_SEND || instruction->kind == KIND_MATH ||
+                        instruction->pipe != name;
     bool is_suspect = is_unordered;
-    for (unsigned i = 0; i < pair->instruction->source_count; i++)
-        is_suspect |= is_recently_written(board, footprint->spans[i]);
-    for (uint64_t number = board->issued; is_suspect && number > board->retired; number--) {
-        const InOrder *earlier = &board->history[(number - 1) % IN_ORDER_HISTORY];
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        is_suspect |= is_recently_written(pipe, footprint->spans[i]);
+    for (uint64_t number = pipe->issued; is_suspect && number > pipe->retired; number--) {
+        const InOrder *earlier = &pipe->history[(number - 1) % IN_ORDER_HISTORY];
         const Span *written = find_overlap(footprint, 0, DESTINATION - !is_unordered,
                                            earlier->footprint.spans[DESTINATION]);
         if (!written && !(is_unordered && overwrites_source(footprint, &earlier->footprint)))
             continue;
         report(pair, written ? written : &footprint->spans[DESTINATION],
                written ? "being written" : "being read", earlier->offset,
-               format_text("@%u", (unsigned)MIN(board->issued - number + 1, 7)));
+               format_text("%s@%u", pipe_letter(pair, name),
+                           (unsigned)MIN(pipe->issued - number + 1, 7)));
     }
 }
 
@@ -165,10 +215,13 @@ static void check_token_reads(const Pair *pair, const Footprint *footprint, uint
 static void check_special(Pair *pair)
 {
     Scoreboard *board = &pair->scoreboard;
-    if ((pair->instruction->uses_special || board->follows_special) &&
-        board->retired < board->issued)
-        fault(pair, "scoreboard hazard: an instruction that uses cr0, sr0, ce0, ip or tm0, and "
-                    "the one after it, need @1");
+    for (PipeName name = 0; name < PIPES; name++)
+        if ((pair->instruction->uses_special || board->follows_special) &&
+            board->pipes[name].retired < board->pipes[name].issued)
+            fault(pair,
+                  "scoreboard hazard: an instruction that uses cr0, sr0, ce0, ip or tm0, and "
+                  "the one after it, need %s@1",
+                  pipe_letter(pair, name));
     board->follows_special = pair->instruction->uses_special;
 }
 
@@ -177,16 +230,31 @@ void scoreboard_admit(Pair *pair, const Footprint *footprint)
     const Instruction *instruction = pair->instruction;
     Scoreboard *board = &pair->scoreboard;
     do_waits(board, instruction);
-    if (instruction->kind != KIND_SYNC && instruction->kind != KIND_NOP) {
+    if (is_automatic(pair)) {
+        wait_for_registers(board, footprint);
+    } else if (instruction->kind != KIND_SYNC && instruction->kind != KIND_NOP) {
         check_special(pair);
-        check_in_order(pair, footprint,
-                       instruction->kind == KIND_SEND || instruction->kind == KIND_MATH);
+        for (PipeName name = 0; name < PIPES; name++)
+            check_pipe(pair, footprint, name);
         check_token_writes(pair, footprint);
     }
     /* The math unit works beside the ALU, so it takes one cycle of issue. */
     unsigned cycles = instruction->kind == KIND_MATH ? 1 : instruction->issue_cycles;
     board->cycle += cycles;
-    pair->launch->usage.issue += cycles;
+    pair->launch->usage.issue[instruction->pipe] += cycles;
+}
+
+static void enter_pipe(Pair *pair, const Footprint *footprint, uint64_t done_at)
+{
+    Pipe *pipe = &pair->scoreboard.pipes[pair->instruction->pipe];
+    check_token_reads(pair, footprint, 0);
+    pipe->history[pipe->issued++ % IN_ORDER_HISTORY] =
+        (InOrder){*footprint, pair->instruction->offset, done_at};
+    if (pipe->issued - pipe->retired > pair->launch->model->pipeline_depth)
+        pipe->retired++;
+    Span written = footprint->spans[DESTINATION];
+    for (unsigned r = first_register(written); r < end_register(written); r++)
+        pipe->last_write[r] = pipe->issued;
 }
 
 void scoreboard_add_in_order(Pair *pair, const Footprint *footprint)
@@ -194,17 +262,12 @@ void scoreboard_add_in_order(Pair *pair, const Footprint *footprint)
     const Instruction *instruction = pair->instruction;
     const Model *model = pair->launch->model;
     Scoreboard *board = &pair->scoreboard;
-    check_token_reads(pair, footprint, 0);
-
     /* A latency counts from the instruction's last cycle of issue. */
     uint64_t issued_at = board->cycle - 1;
-    board->history[board->issued++ % IN_ORDER_HISTORY] =
-        (InOrder){*footprint, instruction->offset, issued_at + model->latency.alu};
-    if (board->issued - board->retired > model->pipeline_depth)
-        board->retired++;
-    Span written = footprint->spans[DESTINATION];
-    for (unsigned at = written.begin & -REGISTER_BYTES; at < written.end; at += REGISTER_BYTES)
-        board->last_write[at / REGISTER_BYTES] = board->issued;
+    if (is_automatic(pair))
+        occupy_registers(board, footprint, issued_at, issued_at + model->latency.alu);
+    else
+        enter_pipe(pair, footprint, issued_at + model->latency.alu);
 
     const Operand *destination = &instruction->operands[DESTINATION];
     if (instruction->condition && !has_trait(instruction, CHOOSES))
@@ -219,6 +282,11 @@ void scoreboard_add_token(Pair *pair, const Footprint *footprint, Work work)
 {
     const Instruction *instruction = pair->instruction;
     Scoreboard *board = &pair->scoreboard;
+    if (is_automatic(pair)) {
+        occupy_registers(board, footprint, board->cycle + work.read_cycles,
+                         board->cycle + work.latency);
+        return;
+    }
     uint32_t queue = queue_of(instruction, work.unit);
     check_token_reads(pair, footprint, queue);
     board->tokens[instruction->token] = (Token){
@@ -240,6 +308,7 @@ void scoreboard_add_token(Pair *pair, const Footprint *footprint, Work work)
  * in program order only. */
 void scoreboard_take_branch(Pair *pair)
 {
-    pair->scoreboard.retired = pair->scoreboard.issued;
+    for (PipeName name = 0; name < PIPES; name++)
+        pair->scoreboard.pipes[name].retired = pair->scoreboard.pipes[name].issued;
     pair->scoreboard.cycle += pair->launch->model->latency.branch;
 }

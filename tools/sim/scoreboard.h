@@ -1,4 +1,4 @@
-/* The software scoreboard: which instructions may still be running, and until when. Results appear
+/* The scoreboard: which instructions may still be running, and until when. Results appear
  * at once in the simulator, so a missing wait is found by bookkeeping, whatever the data are. */
 #pragma once
 
@@ -29,16 +29,23 @@ typedef struct {
     uint64_t issued_at, read_at, done_at;
 } Token;
 
-/* All zeroes is the scoreboard of a thread that starts. */
 typedef struct {
-    uint64_t issued, retired; /* counts of in-order instructions */
+    uint64_t issued, retired; /* counts of instructions */
     InOrder history[IN_ORDER_HISTORY];
     /* For each register, the value of `issued` after the last in-order write to it. */
     uint64_t last_write[GENERAL_REGISTERS];
+} Pipe;
+
+/* All zeroes is the scoreboard of a thread that starts. */
+typedef struct {
+    Pipe pipes[PIPES];
     bool follows_special;
 
     uint32_t reading, running; /* sets of tokens */
     Token tokens[TOKENS];
+
+    /* For a hardware scoreboard: the cycles at which each register is free. */
+    uint64_t written_at[USUAL_REGISTERS], read_at[USUAL_REGISTERS];
 
     uint64_t cycle;
     uint64_t flag_ready_at[4], accumulator_ready_at;

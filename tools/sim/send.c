@@ -1,8 +1,9 @@
 #include "tools/sim/send.h"
 
 #include "tools/sim/dataport.h"
+#include "tools/sim/lsc.h"
 
-enum { FIRST_FINAL_REGISTER = 112, GATEWAY_BARRIER = 4, LOCAL_UNIT = 0x80 };
+enum { FINAL_REGISTERS = 16, GATEWAY_BARRIER = 4, LOCAL_UNIT = 0x80 };
 
 void expect_lengths(const Message *message, unsigned payload, unsigned response)
 {
@@ -15,6 +16,13 @@ void expect_lengths(const Message *message, unsigned payload, unsigned response)
 _Noreturn void unknown_message(const Message *message)
 {
     fault(message->thread->pair, "unknown message: descriptor %#010x", message->descriptor);
+}
+
+void answer_fence(Message *message, bool responds, bool is_local)
+{
+    expect_lengths(message, 1, responds);
+    message->is_local = is_local;
+    fill_with_garbage(message->thread->pair->launch, message->response, responds * REGISTER_BYTES);
 }
 
 static void release_barrier(Launch *launch)
@@ -31,6 +39,16 @@ static void release_barrier(Launch *launch)
         }
 }
 
+static void check_barrier_word(const Pair *pair, uint32_t word)
+{
+    uint32_t given = pair->launch->barrier_word, id_bits = pair->launch->model->barrier_id_bits;
+    if (id_bits && (word & id_bits) != given)
+        fault(pair, "barrier rule: the payload lacks the barrier id of r0.2");
+    if (!id_bits && word != (given | given >> 8))
+        fault(pair, "barrier rule: dword 2 of the payload must be zero, with byte 11 of r0 in "
+                    "both of its upper bytes");
+}
+
 static void signal_barrier(const Message *message)
 {
     Thread *thread = message->thread;
@@ -40,8 +58,7 @@ static void signal_barrier(const Message *message)
     expect_lengths(message, 1, 0);
     if (!launch->has_barrier)
         fault(thread->pair, "barrier rule: the kernel does not declare a barrier");
-    if (field(header_dword(message, 2), 30, 24) != launch->barrier_id)
-        fault(thread->pair, "barrier rule: the payload lacks the barrier id of r0.2");
+    check_barrier_word(thread->pair, header_dword(message, 2));
     if (thread->at_barrier || thread->registers[AT_NOTIFICATION])
         fault(thread->pair, "barrier rule: thread %u signals again before it has waited",
               thread->index);
@@ -54,11 +71,13 @@ static void end_thread(const Message *message)
 {
     const Thread *thread = message->thread;
     const Instruction *instruction = thread->pair->instruction;
-    if (!instruction->ends_thread)
+    unsigned count = thread->pair->launch->register_bytes / REGISTER_BYTES;
+    if (descriptor_field(message, 2, 0))
         unknown_message(message);
     expect_lengths(message, 1, 0);
-    if (instruction->operands[0].start < FIRST_FINAL_REGISTER * REGISTER_BYTES)
-        fault(thread->pair, "end-of-thread rule: the payload must be in r112-r127");
+    if (instruction->operands[0].start / REGISTER_BYTES < count - FINAL_REGISTERS)
+        fault(thread->pair, "end-of-thread rule: the payload must be in r%u-r%u",
+              count - FINAL_REGISTERS, count - 1);
     if (header_dword(message, 5) != thread->dispatch_word)
         fault(thread->pair, "end-of-thread rule: the payload must be a copy of r0");
 }
@@ -66,12 +85,22 @@ static void end_thread(const Message *message)
 static void deliver(Message *message)
 {
     const Pair *pair = message->thread->pair;
+    if (pair->instruction->ends_thread) {
+        end_thread(message);
+        return;
+    }
     switch (pair->instruction->function) {
     case PORT_GATEWAY: signal_barrier(message); break;
-    case PORT_SPAWNER: end_thread(message); break;
     case PORT_CONSTANT:
     case PORT_DATA0:
     case PORT_DATA1: dataport_deliver(message); break;
+    case PORT_LSC_LOCAL:
+    case PORT_LSC_GLOBAL:
+        if (!pair->launch->model->has_lsc)
+            unknown_message(message);
+        lsc_deliver(message);
+        break;
+    case PORT_LSC_TYPED:
     case PORT_SAMPLER: fault(pair, "unknown message: images and samplers are not simulated");
     default: unknown_message(message);
     }
@@ -90,21 +119,29 @@ static Span registers_of(const Pair *pair, unsigned index, unsigned count)
     if (!count || (operand->file == FILE_NULL && index == DESTINATION))
         return (Span){0};
     Span span = {operand->start, operand->start + count * REGISTER_BYTES};
-    if (operand->file != FILE_GENERAL || span.end > GENERAL_END)
-        fault(pair, "message rule: a payload or the response is not within r0-r127");
+    if (operand->file != FILE_GENERAL || span.end > pair->launch->register_bytes)
+        fault(pair, "message rule: a payload or the response is not within the registers");
     return span;
 }
 
 static Footprint footprint_in(const Thread *thread)
 {
+    const Instruction *instruction = thread->pair->instruction;
     uint32_t descriptor = read_descriptor(thread, 0);
+    unsigned second = instruction->second_registers < 0 ? field(read_descriptor(thread, 1), 10, 6)
+                                                        : (unsigned)instruction->second_registers;
     Footprint footprint = {{
         [0] = registers_of(thread->pair, 0, field(descriptor, 28, 25)),
-        [1] = registers_of(thread->pair, 1, field(read_descriptor(thread, 1), 10, 6)),
+        [1] = registers_of(thread->pair, 1, second),
         [DESTINATION] = registers_of(thread->pair, DESTINATION, field(descriptor, 24, 20)),
     }};
     if (spans_overlap(footprint.spans[0], footprint.spans[1]))
         fault(thread->pair, "message rule: the two payloads overlap");
+    Span response = footprint.spans[DESTINATION];
+    if (thread->pair->launch->model->has_r127_erratum && instruction->opcode == OP_SEND &&
+        response.end == USUAL_REGISTERS * REGISTER_BYTES &&
+        spans_overlap(footprint.spans[0], response))
+        fault(thread->pair, "message rule: a response that overlaps its payload cannot reach r127");
     return footprint;
 }
 
@@ -118,6 +155,8 @@ static void send_from(Thread *thread, uint32_t enabled, Work *work)
     message.thread = thread;
     message.enabled = enabled;
     message.descriptor = read_descriptor(thread, 0);
+    message.extended = read_descriptor(thread, 1);
+    message.first_registers = descriptor_field(&message, 28, 25);
     message.response_registers = descriptor_field(&message, 24, 20);
     Span response = footprint.spans[DESTINATION];
     message.response = response.end ? thread->registers + response.begin : discarded;
@@ -141,8 +180,10 @@ static void send_from(Thread *thread, uint32_t enabled, Work *work)
 
 static void check_end(Pair *pair)
 {
-    if (pair->instruction->function != PORT_SPAWNER)
-        fault(pair, "end-of-thread rule: the message must go to the thread spawner");
+    unsigned port = pair->launch->model->final_port;
+    if (pair->instruction->function != port)
+        fault(pair, "end-of-thread rule: the message must go to the %s",
+              port == PORT_SPAWNER ? "thread spawner" : "gateway");
     FOR_EACH (thread, pair->threads) {
         if (thread->waiting)
             fault(pair, "end-of-thread rule: channels %#x of thread %u still wait at %#x",

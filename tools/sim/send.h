@@ -7,8 +7,9 @@ enum { MAX_PAYLOAD = (15 + 31) * REGISTER_BYTES, MAX_LINES = 4 * MAX_LANES };
 
 typedef struct {
     Thread *thread;
-    uint32_t descriptor;
+    uint32_t descriptor, extended;
     uint32_t enabled;
+    unsigned first_registers; /* of the payload, from the first source */
     unsigned payload_registers, response_registers;
     uint8_t *response; /* in the thread's registers */
     Layout layout;     /* of the response */
@@ -29,6 +30,14 @@ void expect_lengths(const Message *message, unsigned payload, unsigned response)
 
 _Noreturn void unknown_message(const Message *message);
 
+/* Memory is always coherent here, so a fence has only to answer. */
+void answer_fence(Message *message, bool responds, bool is_local);
+
+static inline const Instruction *sending(const Message *message)
+{
+    return message->thread->pair->instruction;
+}
+
 static inline uint32_t descriptor_field(const Message *message, unsigned high, unsigned low)
 {
     return field(message->descriptor, high, low);
@@ -36,7 +45,7 @@ static inline uint32_t descriptor_field(const Message *message, unsigned high, u
 
 static inline bool has_header(const Message *message)
 {
-    return descriptor_field(message, 19, 19);
+    return sending(message)->function < PORT_LSC_LOCAL && descriptor_field(message, 19, 19);
 }
 
 static inline uint32_t header_dword(const Message *message, unsigned index)

@@ -2,54 +2,130 @@
 
 #include <inttypes.h>
 
-enum { LINE_BYTES = 64, SURFACE_TYPE_BUFFER = 4, SURFACE_TYPE_NULL = 7 };
+enum { LINE_BYTES = 64, STATE_BYTES = 64, STATE_DWORDS = 10 };
+enum { SURFACE_TYPE_BUFFER = 4, SURFACE_TYPE_SCRATCH = 6, SURFACE_TYPE_NULL = 7 };
 
-static Surface read_surface(const Pair *pair, unsigned index)
+static Surface read_surface(const Pair *pair, uint32_t offset)
 {
     Engine *engine = pair->launch->engine;
-    uint64_t base = engine->bases.surface;
-    uint32_t entry, state[10];
-    if (!virtual_read(&engine->pages, base + pair->launch->binding_table + 4 * index, &entry, 4) ||
-        !virtual_read(&engine->pages, base + (entry & ~low_bits(6)), state, sizeof state))
-        fault(pair, "wild address: the binding table has no surface %u", index);
+    uint32_t state[STATE_DWORDS];
+    if (!virtual_read(&engine->pages, engine->bases.surface + offset, state, sizeof state))
+        fault(pair, "wild address: there is no surface state at offset %#x", offset);
     unsigned type = field(state[0], 31, 29);
     if (type == SURFACE_TYPE_NULL)
         return (Surface){.is_known = true};
     if (type != SURFACE_TYPE_BUFFER)
-        fault(pair, "unknown message: surface %u is not a buffer, and images are not simulated",
-              index);
+        fault(pair, "unknown message: the surface is not a buffer, and images are not simulated");
     uint32_t last =
         field(state[2], 6, 0) | field(state[2], 29, 16) << 7 | field(state[3], 31, 21) << 21;
     return (Surface){true, load_bytes(&state[8], 8), (uint64_t)last + 1};
 }
 
-/* Stateless offsets count from the general state base, where the runtime puts only scratch space,
- * and from a pointer in the header. */
+static Surface bound_surface(const Pair *pair, unsigned index)
+{
+    Launch *launch = pair->launch;
+    Engine *engine = launch->engine;
+    if (launch->surfaces[index].is_known)
+        return launch->surfaces[index];
+    uint64_t tables =
+        engine->has_binding_table_pool ? engine->bases.binding_tables : engine->bases.surface;
+    uint32_t entry;
+    if (!virtual_read(&engine->pages, tables + launch->binding_table + 4 * index, &entry, 4))
+        fault(pair, "wild address: the binding table has no surface %u", index);
+    return launch->surfaces[index] = read_surface(pair, entry & ~low_bits(6));
+}
+
+static Space surface_space(Message *message, Surface surface)
+{
+    return (Space){message, SPACE_SURFACE, surface.base, surface.size, NULL};
+}
+
+/* The pointer counts surface states from bit 10, and the second slot's follows the first's. */
+static uint32_t scratch_state(const Engine *engine, unsigned slot)
+{
+    return ((engine->scratch_pointer >> 10) + slot) * STATE_BYTES;
+}
+
+void measure_scratch(Launch *launch)
+{
+    Engine *engine = launch->engine;
+    launch->scratch_bytes[0] = engine->scratch_bytes;
+    if (!launch->model->has_scratch_surfaces || !engine->scratch_pointer)
+        return;
+    for (unsigned slot = 0; slot < SCRATCH_SLOTS; slot++) {
+        uint32_t state[STATE_DWORDS];
+        engine_read(engine, engine->bases.surface + scratch_state(engine, slot), state,
+                    sizeof state, "the scratch surface");
+        if (field(state[0], 31, 29) == SURFACE_TYPE_SCRATCH && load_bytes(&state[8], 8))
+            launch->scratch_bytes[slot] = field(state[3], 17, 0) + 1; /* its pitch */
+    }
+}
+
+static Space scratch_space(Message *message, unsigned slot, uint64_t base)
+{
+    const Thread *thread = message->thread;
+    const uint32_t *sizes = thread->pair->launch->scratch_bytes;
+    if (!sizes[slot])
+        fault(thread->pair, "wild address: the kernel declares no scratch space");
+    return (Space){message, SPACE_SCRATCH, base, sizes[slot], thread->scratch + slot * sizes[0]};
+}
+
+static uint64_t header_pointer(const Message *message)
+{
+    return has_header(message) ? header_dword(message, 5) & ~low_bits(10) : 0;
+}
+
+Space space_for_scratch(Message *message)
+{
+    uint64_t base = header_pointer(message) - (message->thread->dispatch_word & ~low_bits(10));
+    if (base && message->thread->pair->launch->model->has_scratch_surfaces)
+        fault(message->thread->pair, "message rule: the header lacks the scratch surface of r0.5");
+    return scratch_space(message, 0, base);
+}
+
+/* Stateless offsets count from the general state base, and from a pointer in the header. The
+ * runtime puts either scratch space or payloads there. */
 static Space general_state(Message *message)
 {
     const Engine *engine = message->thread->pair->launch->engine;
-    uint64_t base = has_header(message) ? header_dword(message, 5) & ~low_bits(10) : 0;
-    if (!engine->scratch_bytes)
-        return (Space){message, SPACE_VIRTUAL, engine->bases.general + base, 0};
-    return (Space){message, SPACE_SCRATCH, base - (message->thread->dispatch_word & ~low_bits(10)),
-                   engine->scratch_bytes};
+    if (engine->scratch_bytes)
+        return space_for_scratch(message);
+    return (Space){message, SPACE_VIRTUAL, engine->bases.general + header_pointer(message), 0,
+                   NULL};
 }
 
-Space space_for_offsets(Message *message)
+Space space_in_table(Message *message, unsigned index)
 {
-    Launch *launch = message->thread->pair->launch;
-    unsigned index = descriptor_field(message, 7, 0);
+    const Pair *pair = message->thread->pair;
     if (index == SURFACE_STATELESS || index == SURFACE_INCOHERENT)
         return general_state(message);
     message->is_local = index == SURFACE_LOCAL;
     if (message->is_local)
-        return (Space){message, SPACE_LOCAL, 0, launch->local_bytes};
+        return (Space){message, SPACE_LOCAL, 0, pair->launch->local_bytes,
+                       pair->launch->local_memory};
     if (index >= BINDING_TABLE_SIZE)
         unknown_message(message);
-    Surface *surface = &launch->surfaces[index];
-    if (!surface->is_known)
-        *surface = read_surface(message->thread->pair, index);
-    return (Space){message, SPACE_SURFACE, surface->base, surface->size};
+    return surface_space(message, bound_surface(pair, index));
+}
+
+Space space_for_state(Message *message)
+{
+    const Pair *pair = message->thread->pair;
+    const Engine *engine = pair->launch->engine;
+    uint32_t offset =
+        (message->extended >> (pair->instruction->has_whole_offset ? 6 : 12)) * STATE_BYTES;
+    for (unsigned slot = 0; slot < SCRATCH_SLOTS; slot++)
+        if (engine->scratch_pointer && offset == scratch_state(engine, slot))
+            return scratch_space(message, slot, 0);
+    return surface_space(message, read_surface(pair, offset));
+}
+
+Space space_for_offsets(Message *message)
+{
+    unsigned index = descriptor_field(message, 7, 0);
+    if (index == SURFACE_BY_STATE && message->thread->pair->launch->model->has_scratch_surfaces)
+        return space_for_state(message);
+    return space_in_table(message, index);
 }
 
 Space space_for_addresses(Message *message)
@@ -57,15 +133,7 @@ Space space_for_addresses(Message *message)
     unsigned index = descriptor_field(message, 7, 0);
     if (index != SURFACE_STATELESS && index != SURFACE_INCOHERENT)
         fault(message->thread->pair, "message rule: 64-bit addresses need surface 255 or 253");
-    return (Space){message, SPACE_VIRTUAL, 0, 0};
-}
-
-Space space_for_scratch(Message *message)
-{
-    Space space = general_state(message);
-    if (space.kind != SPACE_SCRATCH)
-        fault(message->thread->pair, "wild address: the kernel declares no scratch space");
-    return space;
+    return (Space){.message = message, .kind = SPACE_VIRTUAL};
 }
 
 static void count_line(Message *message, uint64_t address)
@@ -102,8 +170,7 @@ static void access_virtual(const Pair *pair, uint64_t address, uint8_t *to, cons
 static void access_space(const Space *space, uint64_t offset, unsigned alignment, uint8_t *to,
                          const uint8_t *from, unsigned size)
 {
-    const Thread *thread = space->message->thread;
-    const Pair *pair = thread->pair;
+    const Pair *pair = space->message->thread->pair;
     uint64_t address = space->base + offset;
     /* The hardware ignores high bits here, and IGC sets one to tell offset 0 from a null pointer.
      */
@@ -125,7 +192,7 @@ static void access_space(const Space *space, uint64_t offset, unsigned alignment
     if (address > space->size || address + size > space->size)
         fault(pair, "wild address: offset %" PRId64 " is outside the %" PRIu64 " bytes of %s",
               (int64_t)address, space->size, is_local ? "local memory" : "scratch space");
-    copy((is_local ? pair->launch->local_memory : thread->scratch) + address, to, from, size);
+    copy(space->memory + address, to, from, size);
 }
 
 void space_read(const Space *space, uint64_t address, unsigned alignment, void *data, unsigned size)

@@ -4,18 +4,33 @@
 #include "tools/sim/send.h"
 
 /* Binding-table indices with a meaning of their own. */
-enum { SURFACE_INCOHERENT = 253, SURFACE_LOCAL = 254, SURFACE_STATELESS = 255 };
+enum {
+    SURFACE_BY_STATE = 251,
+    SURFACE_INCOHERENT = 253,
+    SURFACE_LOCAL = 254,
+    SURFACE_STATELESS = 255
+};
 
 typedef enum { SPACE_SURFACE, SPACE_LOCAL, SPACE_SCRATCH, SPACE_VIRTUAL } SpaceKind;
 
 typedef struct {
     Message *message;
     SpaceKind kind;
-    uint64_t base; /* added to each address */
-    uint64_t size; /* of a surface */
+    uint64_t base;   /* added to each address */
+    uint64_t size;   /* of a surface */
+    uint8_t *memory; /* of local memory or scratch space */
 } Space;
 
-/* The space that a message with 32-bit offsets names. */
+/* Finds the sizes of the launch's scratch spaces. */
+void measure_scratch(Launch *launch);
+
+/* The space of a binding-table index. */
+Space space_in_table(Message *message, unsigned index);
+
+/* The space whose surface state the extended descriptor points at. */
+Space space_for_state(Message *message);
+
+/* The space that a data-port message with 32-bit offsets names. */
 Space space_for_offsets(Message *message);
 
 /* The space of a message with 64-bit addresses. */

@@ -6,7 +6,7 @@
 #include "tools/sim/scoreboard.h"
 #include "tools/sim/stats.h"
 
-enum { BINDING_TABLE_SIZE = 240 };
+enum { BINDING_TABLE_SIZE = 240, SCRATCH_SLOTS = 2 };
 
 typedef struct {
     bool is_known;
@@ -15,7 +15,7 @@ typedef struct {
 
 /* The cycles for which a launch keeps each resource busy. */
 typedef struct {
-    uint64_t issue, math, lines, lifetime;
+    uint64_t issue[PIPES], math, lines, lifetime;
 } Usage;
 
 typedef struct {
@@ -26,6 +26,7 @@ typedef struct {
     uint32_t binding_table;
     Surface surfaces[BINDING_TABLE_SIZE];
     uint32_t local_bytes;
+    uint32_t register_bytes, scratch_bytes[SCRATCH_SLOTS]; /* of each thread */
     bool has_barrier;
     unsigned group_threads;
     uint32_t random;
@@ -38,16 +39,23 @@ typedef struct {
         unsigned count;
     } pairs;
     uint32_t group[3];
-    uint32_t barrier_id;
+    uint32_t barrier_word; /* r0.2 */
     unsigned barrier_arrivals;
     uint64_t barrier_opens_at; /* a cycle */
     uint8_t *local_memory;
 } Launch;
 
+/* A result of a math macro, and what the register that it extends got of it. */
+typedef struct {
+    long double value;
+    int64_t bits;
+} Extended;
+
 typedef struct {
     uint8_t registers[REGISTERS_END];
     /* An integer in an accumulator is wider than its type; by the element's offset in words. */
-    int64_t wide_accumulator[REGISTER_BYTES];
+    int64_t wide_accumulator[ACCUMULATORS * REGISTER_BYTES / 2];
+    Extended extended[MACRO_EXTENSIONS][MACRO_LANES];
     struct Pair *pair;
     unsigned index;         /* in the group */
     uint32_t dispatch_word; /* r0.5 as it was at the start */
