@@ -1,5 +1,5 @@
 # Judges the logs of scripts/conformance. Each input line is a test file and what it needs; the
-# variables `compilers`, `logs` and `exceptions` come from that script.
+# variables `compilers`, `device`, `logs` and `exceptions` come from that script.
 
 function record(compiler, file, subtest, outcome,    key) {
     key = file ": " subtest
@@ -93,7 +93,7 @@ END {
             judge(compiler_list[c], keys[k])
     row_count = split("pass,skipped,needs images,needs fp16,needs OpenCL C 2.0," \
                       "listed exception,FAIL", rows, ",")
-    printf "\n%-24s", "subtests of " NR " files"
+    printf "\n%-24s", device ", " NR " files"
     for (c = 1; c <= compiler_count; c++)
         printf "%9s", compiler_list[c]
     for (r = 1; r <= row_count; r++) {
@@ -101,6 +101,6 @@ END {
         for (c = 1; c <= compiler_count; c++)
             printf "%9d", count[compiler_list[c], rows[r]]
     }
-    print "\n\nThe logs are in " logs
+    print "\n\nThe logs are in " logs "\n"
     exit failed
 }

@@ -1,28 +1,32 @@
 # Shared by scripts/corpus and scripts/bench: the units of tests/corpus.tsv.
 
-DEVICE=tgllp
+# shellcheck source=tests/helpers.bash
+source "$(dirname "${BASH_SOURCE[0]}")/../tests/helpers.bash"
+TABLE=$ROOT/tests/corpus.tsv
 
 die() {
     echo "${0##*/}: error: $1" >&2
     exit "${2:-1}"
 }
 
-# Takes the script's arguments, BUILD_DIR [UNIT...]. Loads the test helpers and sets `units`.
+# Takes the script's arguments after its options, BUILD_DIR [UNIT...]. Sets `units` to those of them
+# that GENPIPE_DEVICE can run.
 choose_units() {
-    [[ $# -gt 0 && $1 != -* ]] || die "usage: $0 BUILD_DIR [UNIT...]" 2
+    # shellcheck disable=SC2154 # set by the script
+    [[ $# -gt 0 && $1 != -* ]] || die "usage: $0 $usage" 2
     BUILD=$(cd "$1" && pwd)
+    PATH=$BUILD/bin:$PATH
     shift
-    # shellcheck source=tests/helpers.bash
-    source "$(dirname "${BASH_SOURCE[0]}")/../tests/helpers.bash"
-    TABLE=$ROOT/tests/corpus.tsv
 
-    mapfile -t units < <(awk -F '\t' -v device="$DEVICE" \
-        'index("," $4 ",", "," device ",") && $5 !~ /images/ { print $1 }' "$TABLE")
-    local name
+    local name known lacks=images
+    known=$(awk -F '\t' 'NR > 1 && $5 !~ /images/ { printf " %s", $1 }' "$TABLE")
     for name; do
-        [[ " ${units[*]} " == *" $name "* ]] || die "no unit '$name'; there are: ${units[*]}" 2
+        [[ "$known " == *" $name "* ]] || die "no unit '$name'; there are:$known" 2
     done
-    [[ $# -eq 0 ]] || units=("$@")
+    has_doubles || lacks+='|fp64'
+    # shellcheck disable=SC2034 # for the caller
+    mapfile -t units < <(awk -F '\t' -v lacks="$lacks" -v wanted=" ${*:-$known} " \
+        '$5 !~ lacks && index(wanted, " " $1 " ") { print $1 }' "$TABLE")
 }
 
 # open_unit NAME: unpacks the unit, and sets `source`, `options` (its words) and `option_text`.
@@ -46,6 +50,6 @@ open_unit() {
 # open unit's options. From source, it also writes OUTPUT.spv. It caches only if asked to.
 ocloc_command() {
     # shellcheck disable=SC2034 # for the caller
-    ocloc=(ocloc compile -q -device "$DEVICE" --format zebin -options "$option_text"
+    ocloc=(ocloc compile -q -device "$(ocloc_device)" --format zebin -options "$option_text"
         -out_dir "${1%/*}" -output "${1##*/}" -output_no_suffix -file "${@:2}")
 }

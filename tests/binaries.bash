@@ -1,6 +1,39 @@
 # Checks of a compiled binary against Intel's tools. helpers.bash loads this.
 
-IGA=(iga64 -p=12p1)
+# The devices that the tests and scripts cover: one of each generation.
+# shellcheck disable=SC2034 # for those that load this
+DEVICES=(tgllp skl dg2)
+
+# The one of DEVICES that stands for the generation of GENPIPE_DEVICE.
+generation() {
+    case ${GENPIPE_DEVICE:-tgllp} in
+    skl | kbl | aml | cfl | whl | cml | apl | bxt | glk) echo skl ;;
+    dg2* | acm-* | ats-*) echo dg2 ;;
+    *) echo tgllp ;;
+    esac
+}
+
+has_doubles() {
+    [[ $(generation) == skl ]]
+}
+
+# The name to give ocloc, to which plain dg2 is a stepping that was never sold.
+ocloc_device() {
+    local device=${GENPIPE_DEVICE:-tgllp}
+    [[ $device != dg2 ]] || device=acm-g10
+    echo "$device"
+}
+
+# iga ARGUMENT...: iga64, for the device.
+iga() {
+    local -A platforms=([skl]=9 [tgllp]=12p1 [dg2]=12p71)
+    iga64 -p="${platforms[$(generation)]}" "$@"
+}
+
+# The kinds of warning that IGC's own code gets on the device.
+igc_warnings() {
+    sed -n "s/^$(generation): //p" "$ROOT/tests/corpus/igc-warnings.txt"
+}
 
 complain() {
     echo "$*" >&2
@@ -16,13 +49,13 @@ kernels_of() {
 # disassemble ZEBIN KERNEL STEM: writes the kernel's bytes to STEM.bin and their text to STEM.asm.
 disassemble() {
     llvm-objcopy-22 -O binary --only-section=".text.$2" "$1" "$3.bin" || return
-    "${IGA[@]}" -d "$3.bin" -o "$3.asm" 2>"$3.log" ||
+    iga -d "$3.bin" -o "$3.asm" 2>"$3.log" ||
         complain "iga64 cannot disassemble $2: $(head "$3.log")"
 }
 
 # assemble ASSEMBLY OUTPUT: prints each kind of warning: the message, and the opcode that got it.
 assemble() {
-    "${IGA[@]}" -a -Wall "$1" -o "$2" 2>"$2.log" ||
+    iga -a -Wall "$1" -o "$2" 2>"$2.log" ||
         complain "iga64 cannot assemble $1: $(grep -A 2 error "$2.log" | head)" || return
     # A warning ends with the instruction, and a caret under it.
     awk 'sub(/^line [0-9.]*: warning: /, "") { message = $0 }
@@ -60,7 +93,7 @@ check_binary() {
     done
 
     assemble "$assembly" "$work/whole" >"$work/warnings" || return
-    ! grep -v -x -F -f "$ROOT/tests/corpus/igc-warnings.txt" "$work/warnings" >&2 ||
+    ! grep -v -x -F -f <(igc_warnings) "$work/warnings" >&2 ||
         complain "IGC's code gets no such warning; see $work/whole.log" || return
     rm -r "$work"
 }

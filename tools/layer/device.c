@@ -5,13 +5,22 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { INTEL_VENDOR_ID = 0x8086, MAX_PCI_IDS = 8, VERSION_SIZE = 256 };
+enum { INTEL_VENDOR_ID = 0x8086, VERSION_SIZE = 256 };
 
+/* The loader takes a binary only for its own product family, which only the PCI id tells: the IP
+ * version is the same for a whole generation. */
 static const struct {
+    cl_uint first_id, last_id;
     const char *name;
-    cl_uint pci_ids[MAX_PCI_IDS];
 } products[] = {
-    {"tgllp", {0x9a40, 0x9a49, 0x9a59, 0x9a60, 0x9a68, 0x9a70, 0x9a78, 0xff20}},
+    {0x0a84, 0x0a84, "apl"},   {0x1902, 0x193d, "skl"},   {0x1a84, 0x1a85, "apl"},
+    {0x3184, 0x3185, "glk"},   {0x3e90, 0x3ea9, "cfl"},   {0x4626, 0x462a, "adl-p"},
+    {0x4680, 0x4693, "adl-s"}, {0x46a0, 0x46c3, "adl-p"}, {0x46d0, 0x46d2, "adl-n"},
+    {0x4905, 0x4908, "dg1"},   {0x4c80, 0x4c9a, "rkl"},   {0x4f80, 0x4f88, "dg2"},
+    {0x5690, 0x56c1, "dg2"},   {0x5902, 0x593d, "kbl"},   {0x5a84, 0x5a85, "apl"},
+    {0x9905, 0x9905, "skl"},   {0x9906, 0x9908, "apl"},   {0x9a40, 0x9a78, "tgllp"},
+    {0x9b21, 0x9bf6, "cfl"},   {0xa720, 0xa721, "adl-p"}, {0xa780, 0xa78b, "adl-s"},
+    {0xa7a0, 0xa7a9, "adl-p"}, {0xff20, 0xff20, "tgllp"},
 };
 
 /* Extensions that ask nothing of the compiler. */
@@ -23,6 +32,7 @@ static const char host_extensions[] =
     "cl_intel_unified_shared_memory";
 
 static const char language_features[] = "__opencl_c_int64";
+static const char double_features[] = "cl_khr_fp64 __opencl_c_fp64";
 
 #define MINIMAL_ATOMICS (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)
 
@@ -70,10 +80,9 @@ const Device *target_of(cl_device_id device)
     if (device_number(device, CL_DEVICE_VENDOR_ID) != INTEL_VENDOR_ID)
         return NULL;
     cl_uint pci_id = device_number(device, CL_DEVICE_ID_INTEL);
-    for (size_t i = 0; pci_id && i < COUNT_OF(products); i++)
-        for (size_t j = 0; j < MAX_PCI_IDS; j++)
-            if (products[i].pci_ids[j] == pci_id)
-                return device_find(products[i].name);
+    for (size_t i = 0; i < COUNT_OF(products); i++)
+        if (pci_id >= products[i].first_id && pci_id <= products[i].last_id)
+            return device_find(products[i].name);
     return NULL;
 }
 
@@ -89,7 +98,8 @@ static bool has_word(const char *list, const char *word)
 static bool is_offered(const Device *target, const char *name)
 {
     return has_word(target->extensions, name) || has_word(host_extensions, name) ||
-           has_word(language_features, name);
+           has_word(language_features, name) ||
+           (target->has_fp64 && has_word(double_features, name));
 }
 
 /* Each filter drops from `list` what we do not offer, and returns the new size. */

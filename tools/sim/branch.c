@@ -194,7 +194,8 @@ static uint32_t next_offset(Pair *pair)
     switch (instruction->opcode) {
     case OP_GOTO:
         if (instruction->uip > pair->ip)
-            return leave_forward(pair, instruction->uip, true);
+            return leave_forward(pair, instruction->uip,
+                                 !pair->launch->model->goto_leaves_on_false);
         return leave_together(pair) ? instruction->uip : go_on_or_skip(pair, instruction->jip);
     case OP_WHILE:
         return leave_together(pair) ? instruction->jip : go_on_or_skip(pair, following(pair));

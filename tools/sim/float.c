@@ -136,7 +136,7 @@ static double math_function(unsigned function, double a, const double *b)
     case MATH_RSQ: return 1 / sqrt(a);
     case MATH_SIN: return truncate_to_fixed(sin(a));
     case MATH_COS: return truncate_to_fixed(cos(a));
-    case MATH_FDIV: return a * truncate_to_single(1 / *b);
+    case MATH_FDIV: return a / *b;
     default: return pow(fabs(a), *b);
     }
 }

@@ -12,7 +12,7 @@
     .barrier_id_bits = 0x8f000000, .final_port = PORT_SPAWNER, .has_64_bit_types = true,           \
     .has_dword_multiply = true, .has_later_byte_sources = true, .has_binary_math = true,           \
     .has_math_macros = true, .has_writable_notification = true, .has_r127_erratum = true,          \
-    .jumps_from_next = true,                                                                       \
+    .goto_leaves_on_false = true, .jumps_from_next = true,                                         \
     .latency = {.alu = 14, .accumulator = 14, .flag = 14, .math = 22, .branch = 14,                \
                 .local_memory = 400, .global_memory = 400, .gateway = 200, .math_issue = 4}
 

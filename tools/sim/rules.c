@@ -202,6 +202,17 @@ static bool is_rigid(const Model *model, const Instruction *instruction)
            (model->has_rigid_64_bits && (instruction->has_64_bits || multiplies_dwords));
 }
 
+/* A mov converts between packed floats and packed halves, if each half has the place in half a
+ * register that its float has in a whole one. */
+static bool converts_packed_halves(const Instruction *instruction)
+{
+    const Operand *from = &instruction->operands[0], *to = &instruction->operands[DESTINATION];
+    const Operand *half = from->type == TYPE_HF ? from : to, *single = half == from ? to : from;
+    return instruction->opcode == OP_MOV && half->type == TYPE_HF && single->type == TYPE_F &&
+           !from->row_step && half->step == 2 && single->step == 4 &&
+           2 * half->start % REGISTER_BYTES == single->start % REGISTER_BYTES;
+}
+
 /* Some pipes cannot move an element: they only broadcast one. */
 static const char *check_rigid_source(const Instruction *instruction, const Operand *source)
 {
@@ -209,7 +220,8 @@ static const char *check_rigid_source(const Instruction *instruction, const Oper
     if (source->address_per_row && source->is_float)
         return "region rule: a float source cannot have an address for each row";
     bool is_scalar = instruction->lanes == 1 || (!source->step && !source->row_step);
-    if (source->file != FILE_GENERAL || destination->file != FILE_GENERAL || is_scalar)
+    if (source->file != FILE_GENERAL || destination->file != FILE_GENERAL || is_scalar ||
+        converts_packed_halves(instruction))
         return NULL;
     if (source->row_step || source->step != destination->step ||
         source->start % REGISTER_BYTES != destination->start % REGISTER_BYTES)
