@@ -63,8 +63,19 @@ printf '%s|' "$@" >words
 cat >source
 exit 1
 END
-    [[ $(<words) == "cc|-d|tgllp|-I|a b|-DA=c de|-DB='\\t'|-DC=\"f\"|g h|\$(i)|-|-o|-|" ]]
+    [[ $(<words) == "cc|-d|${GENPIPE_DEVICE:-tgllp}|-I|a b|-DA=c de|-DB='\\t'|-DC=\"f\"|g h|\$(i)|-|-o|-|" ]]
     cmp source store.cl
+}
+
+@test "the device is that of the context's product family" {
+    [[ ${GPU:-} != real ]] || skip "needs the simulator's devices"
+    local pair
+    for pair in skl kbl aml:kbl cfl whl:cfl cml:cfl apl glk tgllp rkl adl-s adl-p adl-n dg1 \
+        acm-g10:dg2 acm-g11:dg2 acm-g12:dg2; do
+        # shellcheck disable=SC2016 # the script expands it
+        GENPIPE_DEVICE=${pair%:*} run -1 store_with_compiler '' <<<'echo "$3" >device; exit 1'
+        [[ $(<device) == "${pair#*:}" ]]
+    done
 }
 
 @test "an include folder may have spaces in its name" {
@@ -97,8 +108,8 @@ END
 
 @test "IGC's binaries, which hold SPIR-V, are refused" {
     for format in zebin patchtokens; do
-        ocloc compile -q -device tgllp --format $format -options -DVALUE=1 -file store.cl \
-            -output igc -output_no_suffix
+        ocloc compile -q -device "$(ocloc_device)" --format $format -options -DVALUE=1 \
+            -file store.cl -output igc -output_no_suffix
         run -0 with_igc "$BUILD/tests/launch" igc 'store int[1] ==1'
         run -1 with_ours "$BUILD/tests/launch" igc 'store int[1]'
         [[ $output == *"clCreateProgramWithBinary takes only a zebin"* ]]
@@ -112,7 +123,12 @@ END
     done
 }
 
-@test "the device promises only what we compile" { calls device; }
+@test "the device promises only what we compile" {
+    for device in "${DEVICES[@]}"; do
+        GENPIPE_DEVICE=$device calls device
+    done
+}
+
 @test "a program that is not built has no kernels" { calls unbuilt; }
 @test "a built program answers its queries" { calls program; }
 @test "a kernel describes its attributes and arguments" { calls kernel; }

@@ -3,29 +3,11 @@
 
 bats_require_minimum_version 1.5.0
 load helpers
+load sim/assembly
 
 setup_file() {
-    cd "$BATS_FILE_TMPDIR" || return
-    ocloc compile -q -file "$ROOT/tests/sim/carrier.cl" -device tgllp --format zebin \
-        -output_no_suffix -output carrier
-    disassemble carrier carrier igc
-}
-
-setup() {
-    cd "$BATS_TEST_TMPDIR" || return
-    carrier=$BATS_FILE_TMPDIR/carrier
-    igc_code=$BATS_FILE_TMPDIR/igc.asm
-    lanes=8
-}
-
-# launch_assembly WORD...: runs the assembly on stdin as one group of $lanes work-items.
-launch_assembly() {
-    cat >code.asm
-    "${IGA[@]}" -a -Wnone code.asm -o code.bin
-    truncate -s +64 code.bin
-    llvm-objcopy-22 --update-section .text.carrier=code.bin "$carrier" patched
-    genpipe sim --limit 5000 --stats stats.yaml -- \
-        "$BUILD/tests/launch" patched "carrier global=$lanes local=$lanes $*"
+    export GENPIPE_DEVICE=tgllp
+    compile_carrier
 }
 
 # Puts code between a load of each work-item's dword into r20 and its store. r10 has the offsets
@@ -42,25 +24,6 @@ sync.allwr null
 send.dc1 (8) null r10 r20 0x40 0x02026E00 {@1,\$15}
 (W) send.ts (8) null r127 null 0x0 0x02000010 {EOT,@1}
 EOF
-}
-
-# computes BUFFER RESULT INSTRUCTION...
-computes() {
-    framed "${@:3}" | launch_assembly "$1 ==$2"
-}
-
-# faults RULE INSTRUCTION...
-faults() {
-    framed "${@:2}" >framed.asm
-    reports "$1" <framed.asm
-}
-
-# reports RULE: the assembly on stdin gets one line, with the place, the instruction and the rule.
-reports() {
-    run -1 --separate-stderr launch_assembly "uint[$lanes]:ramp"
-    # shellcheck disable=SC2154 # set by run
-    echo "$stderr"
-    [[ $stderr == 'sim: error: launch 1 '*' offset 0x'*' `'*'`: '*$1* && $stderr != *$'\n'* ]]
 }
 
 BARRIER=(
@@ -316,4 +279,18 @@ BARRIER=(
     run -143 genpipe sim -- sh -c "$stray kill -TERM \$PPID; wait"
     run ! kill -0 "$(cat stray)"
     rmdir temporary
+}
+
+@test "sim: each product runs IGC's code for it, and refuses another family's" {
+    local name
+    for name in rkl adl-s adl-n dg1 kbl cfl apl glk acm-g11 acm-g12; do
+        genpipe sim -d $name -- "$BUILD/tests/launch" "$ROOT/tests/sim/carrier.cl" \
+            'carrier global=40 local=40 uint[40]:3 ==4'
+    done
+    # The runtime gives this one no private memory.
+    echo 'kernel void id(global int *out) { out[get_global_id(0)] = get_global_id(0); }' >id.cl
+    genpipe sim -d adl-p -- "$BUILD/tests/launch" id.cl 'id global=64 int[64] ==ramp'
+    llvm-objcopy-22 --remove-section .spv "$carrier" bare
+    genpipe sim -d tgl -- "$BUILD/tests/launch" bare 'carrier uint[8]'
+    run -1 genpipe sim -d rkl -- "$BUILD/tests/launch" bare 'carrier uint[8]'
 }

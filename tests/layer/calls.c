@@ -327,6 +327,9 @@ static void test_device(void)
     EXPECT(!lists(CL_DEVICE_EXTENSIONS_WITH_VERSION, "cl_khr_fp16"));
     EXPECT(lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_int64"));
     EXPECT(!lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_images"));
+    bool has_doubles = ASK(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG);
+    EXPECT(has_doubles == (strstr(extensions, "cl_khr_fp64") != NULL));
+    EXPECT(has_doubles == lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_fp64"));
     EXPECT(!ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT));
     EXPECT(same(TEXT(clGetDeviceInfo, device, CL_DEVICE_IL_VERSION), ""));
     EXPECT(strstr(TEXT(clGetDeviceInfo, device, CL_DRIVER_VERSION), "+genpipe"));

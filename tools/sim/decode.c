@@ -1,6 +1,7 @@
 #include "tools/sim/decode.h"
 
 #include "lib/memory.h"
+#include "tools/sim/bits.h"
 #include "tools/sim/opcodes.h"
 
 static const struct {
@@ -182,7 +183,7 @@ static void decode_descriptors(const KernelView *view, Instruction *instruction)
                                &subnumbers[0]);
     for (unsigned i = 0; i < 2; i++)
         if (numbers[i] != IGA_NO_REGISTER)
-            instruction->descriptor_registers[i] = AT_ADDRESS + 2 * subnumbers[i];
+            instruction->descriptor_registers[i] = AT_ADDRESS + 4 * subnumbers[i];
     uint32_t first, second = 0, response;
     if (instruction->source_count > 1)
         kv_get_message_len(view, instruction->offset, &first, &second, &response);
@@ -225,6 +226,36 @@ static unsigned issue_cycles(const Model *model, const Instruction *instruction)
     bool is_half = instruction->operands[0].type == TYPE_HF &&
                    instruction->operands[DESTINATION].type == TYPE_HF;
     return is_half ? (passes + 1) / 2 : passes;
+}
+
+/* The units of `unit` bytes that hold bytes `start` to `start + size`, as a set. */
+static uint32_t units_of(unsigned start, unsigned size, unsigned unit)
+{
+    return low_bits((start + size - 1) / unit + 1) & ~low_bits(start / unit);
+}
+
+static uint16_t named_state(const Instruction *instruction, const Operand *operand)
+{
+    if (operand->file != FILE_ACCUMULATOR && operand->file != FILE_FLAG)
+        return 0;
+    unsigned extent = operand_extent(operand, instruction->lanes);
+    if (operand->file == FILE_FLAG)
+        return units_of(operand->start - AT_FLAGS, extent, 1) << ACCUMULATORS;
+    return units_of(operand->start - AT_ACCUMULATOR, extent, REGISTER_BYTES);
+}
+
+static void find_state(Instruction *instruction)
+{
+    for (unsigned i = 0; i < instruction->source_count; i++)
+        instruction->state_read |= named_state(instruction, &instruction->operands[i]);
+    instruction->state_written = named_state(instruction, &instruction->operands[DESTINATION]);
+    unsigned first_bit = instruction->flag % 4 * 16 + instruction->first_lane % MAX_LANES;
+    uint16_t flags = units_of(first_bit, instruction->lanes, 8) << ACCUMULATORS, acc0 = 1;
+    instruction->state_read |= instruction->predicate ? flags : 0;
+    instruction->state_read |= has_trait(instruction, READS_ACCUMULATOR) ? acc0 : 0;
+    instruction->state_written |=
+        instruction->condition && !has_trait(instruction, CHOOSES) ? flags : 0;
+    instruction->state_written |= instruction->writes_accumulator ? acc0 : 0;
 }
 
 /* A distance that names no pipe counts in that of the sources' type, and a send has no type. */
@@ -294,5 +325,7 @@ const char *decode_instruction(const KernelView *view, uint32_t offset, const Mo
     instruction->is_copy = is_copy(instruction);
     instruction->issue_cycles = issue_cycles(model, instruction);
     assign_pipes(model, instruction, waits.pipe);
+    if (!problem)
+        find_state(instruction);
     return problem;
 }

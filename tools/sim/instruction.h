@@ -246,6 +246,8 @@ typedef struct {
     bool uses_special;     /* a register that the hardware does not keep coherent */
     Operand operands[OPERANDS];
     Footprint footprint;
+    /* Sets of the eight accumulators, then of the eight bytes of the flag registers. */
+    uint16_t state_read, state_written;
 
     uint8_t target_count;
     uint32_t jip, uip;

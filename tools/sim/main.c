@@ -9,7 +9,7 @@
 #include <poll.h>
 #include <stdio.h>
 
-enum { DEFAULT_LIMIT = 20000000 };
+enum { DEFAULT_LIMIT = 50000000 };
 
 static void print_help(void)
 {
@@ -49,6 +49,7 @@ static void set_environment(const Model *model, unsigned port)
         {"TbxPort", port_text},
         {"ProductFamilyOverride", model->runtime_name},
         {"HardwareInfoOverride", model->topology ? model->topology : "default"},
+        {"OverrideMaxWorkgroupSize", model->lacks_thread_count ? "512" : "-1"},
         /* A discrete card's own memory and copy engines are not simulated. */
         {"EnableLocalMemory", "0"},
         {"EnableBlitterOperationsSupport", "0"},

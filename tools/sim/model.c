@@ -45,7 +45,6 @@ static const Model xe_lp = {
 
 static const Model xe_hpg = {
     XE,
-    .topology = "2x4x16",
     .iga_platform = 1 << 24 | 2,
     .eu_threads = 8,
     .subslice_local_bytes = 128 * 1024,
@@ -67,16 +66,34 @@ static const struct {
     const Model *generation;
     unsigned subslices;
     const char *runtime_name; /* if it differs */
+    const char *topology;
+    bool lacks_thread_count;
 } products[] = {
-    {"tgllp", &xe_lp, 6, NULL},    {"tgl", &xe_lp, 6, "tgllp"},    {"rkl", &xe_lp, 2, NULL},
-    {"adl-s", &xe_lp, 2, NULL},    {"adl-p", &xe_lp, 6, NULL},     {"adl-n", &xe_lp, 2, NULL},
-    {"dg1", &xe_lp, 6, NULL},      {"skl", &gen9, 3, NULL},        {"kbl", &gen9, 3, NULL},
-    {"aml", &gen9, 3, NULL},       {"cfl", &gen9, 3, NULL},        {"whl", &gen9, 3, NULL},
-    {"cml", &gen9, 3, NULL},       {"apl", &gen9_lp, 3, NULL},     {"bxt", &gen9_lp, 3, NULL},
-    {"glk", &gen9_lp, 3, NULL},    {"dg2", &xe_hpg, 8, "acm-g10"}, {"acm-g10", &xe_hpg, 8, NULL},
-    {"dg2-g10", &xe_hpg, 8, NULL}, {"ats-m150", &xe_hpg, 8, NULL}, {"acm-g11", &xe_hpg, 8, NULL},
-    {"dg2-g11", &xe_hpg, 8, NULL}, {"ats-m75", &xe_hpg, 8, NULL},  {"acm-g12", &xe_hpg, 8, NULL},
-    {"dg2-g12", &xe_hpg, 8, NULL},
+    {"tgllp", &xe_lp, .subslices = 6},
+    {"tgl", &xe_lp, .subslices = 6, .runtime_name = "tgllp"},
+    {"rkl", &xe_lp, .subslices = 2},
+    {"adl-s", &xe_lp, .subslices = 2},
+    {"adl-p", &xe_lp, .subslices = 6, .topology = "1x6x16", .lacks_thread_count = true},
+    {"adl-n", &xe_lp, .subslices = 2, .topology = "1x2x16"},
+    {"dg1", &xe_lp, .subslices = 6},
+    {"skl", &gen9, .subslices = 3},
+    {"kbl", &gen9, .subslices = 3},
+    {"aml", &gen9, .subslices = 3},
+    {"cfl", &gen9, .subslices = 3},
+    {"whl", &gen9, .subslices = 3},
+    {"cml", &gen9, .subslices = 3},
+    {"apl", &gen9_lp, .subslices = 3},
+    {"bxt", &gen9_lp, .subslices = 3},
+    {"glk", &gen9_lp, .subslices = 3},
+    {"dg2", &xe_hpg, .subslices = 8, .runtime_name = "acm-g10", .topology = "2x4x16"},
+    {"acm-g10", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
+    {"dg2-g10", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
+    {"ats-m150", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
+    {"acm-g11", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
+    {"dg2-g11", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
+    {"ats-m75", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
+    {"acm-g12", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
+    {"dg2-g12", &xe_hpg, .subslices = 8, .topology = "2x4x16"},
 };
 
 static _Noreturn void refuse_name(const char *name)
@@ -99,6 +116,8 @@ Model model_choose(const char *name)
         Model model = *products[i].generation;
         model.name = products[i].name;
         model.runtime_name = products[i].runtime_name ? products[i].runtime_name : model.name;
+        model.topology = products[i].topology;
+        model.lacks_thread_count = products[i].lacks_thread_count;
         model.subslices = products[i].subslices;
         return model;
     }

@@ -23,6 +23,7 @@ typedef struct {
     const char *name;
     const char *runtime_name; /* its ProductFamilyOverride */
     const char *topology;     /* its HardwareInfoOverride, if the runtime has no default */
+    bool lacks_thread_count;  /* in the runtime's table, so that it would allow no group */
     uint32_t iga_platform;
     uint32_t submit_register; /* the engine register that starts a context... */
     unsigned submit_writes;   /* ...at every so many writes */

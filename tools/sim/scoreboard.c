@@ -132,6 +132,18 @@ static const char *pipe_letter(const Pair *pair, PipeName name)
     return name == PIPE_FLOAT ? "F" : "I";
 }
 
+/* The hardware makes a read of a flag or an accumulator wait, but not a write from another pipe. */
+static void check_state(const Pair *pair, const Instruction *earlier, unsigned distance)
+{
+    uint16_t shared =
+        pair->instruction->state_written & (earlier->state_read | earlier->state_written);
+    if (shared && earlier->pipe != pair->instruction->pipe)
+        fault(pair,
+              "scoreboard hazard: the %s is in use by the instruction at %#x; this needs %s@%u",
+              shared >> ACCUMULATORS ? "flag" : "accumulator", earlier->offset,
+              pipe_letter(pair, earlier->pipe), distance);
+}
+
 /* The instructions of one pipe read and write in order, so among them only a read has to wait. */
 static void check_pipe(const Pair *pair, const Footprint *footprint, PipeName name)
 {
@@ -144,14 +156,15 @@ static void check_pipe(const Pair *pair, const Footprint *footprint, PipeName na
         is_suspect |= is_recently_written(pipe, footprint->spans[i]);
     for (uint64_t number = pipe->issued; is_suspect && number > pipe->retired; number--) {
         const InOrder *earlier = &pipe->history[(number - 1) % IN_ORDER_HISTORY];
+        unsigned distance = MIN(pipe->issued - number + 1, 7);
+        check_state(pair, earlier->instruction, distance);
         const Span *written = find_overlap(footprint, 0, DESTINATION - !is_unordered,
                                            earlier->footprint.spans[DESTINATION]);
         if (!written && !(is_unordered && overwrites_source(footprint, &earlier->footprint)))
             continue;
         report(pair, written ? written : &footprint->spans[DESTINATION],
-               written ? "being written" : "being read", earlier->offset,
-               format_text("%s@%u", pipe_letter(pair, name),
-                           (unsigned)MIN(pipe->issued - number + 1, 7)));
+               written ? "being written" : "being read", earlier->instruction->offset,
+               format_text("%s@%u", pipe_letter(pair, name), distance));
     }
 }
 
@@ -249,7 +262,7 @@ static void enter_pipe(Pair *pair, const Footprint *footprint, uint64_t done_at)
     Pipe *pipe = &pair->scoreboard.pipes[pair->instruction->pipe];
     check_token_reads(pair, footprint, 0);
     pipe->history[pipe->issued++ % IN_ORDER_HISTORY] =
-        (InOrder){*footprint, pair->instruction->offset, done_at};
+        (InOrder){*footprint, pair->instruction, done_at};
     if (pipe->issued - pipe->retired > pair->launch->model->pipeline_depth)
         pipe->retired++;
     Span written = footprint->spans[DESTINATION];

@@ -11,7 +11,7 @@ enum { IN_ORDER_HISTORY = 16 };
 
 typedef struct {
     Footprint footprint;
-    uint32_t offset;
+    const Instruction *instruction;
     uint64_t done_at; /* a cycle */
 } InOrder;
 
