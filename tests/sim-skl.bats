@@ -2,7 +2,8 @@
 
 bats_require_minimum_version 1.5.0
 load helpers
-load sim/assembly
+# shellcheck source=tests/sim/assembly.bash
+source "$ROOT/tests/sim/assembly.bash"
 
 setup_file() {
     export GENPIPE_DEVICE=skl

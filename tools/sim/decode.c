@@ -1,7 +1,6 @@
 #include "tools/sim/decode.h"
 
 #include "lib/memory.h"
-#include "tools/sim/bits.h"
 #include "tools/sim/opcodes.h"
 
 static const struct {
@@ -231,7 +230,10 @@ static unsigned issue_cycles(const Model *model, const Instruction *instruction)
 /* The units of `unit` bytes that hold bytes `start` to `start + size`, as a set. */
 static uint32_t units_of(unsigned start, unsigned size, unsigned unit)
 {
-    return low_bits((start + size - 1) / unit + 1) & ~low_bits(start / unit);
+    uint32_t units = 0;
+    for (unsigned at = start - start % unit; at < start + size; at += unit)
+        units |= 1U << at / unit;
+    return units;
 }
 
 static uint16_t named_state(const Instruction *instruction, const Operand *operand)

@@ -254,7 +254,7 @@ void scoreboard_admit(Pair *pair, const Footprint *footprint)
     /* The math unit works beside the ALU, so it takes one cycle of issue. */
     unsigned cycles = instruction->kind == KIND_MATH ? 1 : instruction->issue_cycles;
     board->cycle += cycles;
-    pair->launch->usage.issue[instruction->pipe] += cycles;
+    pair->launch->usage.issue[instruction->pipe % PIPES] += cycles;
 }
 
 static void enter_pipe(Pair *pair, const Footprint *footprint, uint64_t done_at)

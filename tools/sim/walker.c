@@ -81,7 +81,7 @@ static void generate_local_ids(const Launch *launch, Walker *walker, const uint3
     for (unsigned item = 0; item < launch->group_threads * simd; item++) {
         uint8_t *lane = walker->payloads + item / simd * walker->payload_bytes + item % simd * 2;
         for (unsigned i = 0, rest = item; i < 3; i++) {
-            unsigned axis = orders[order][i], size = field(words[6], 10 * axis + 9, 10 * axis) + 1;
+            unsigned axis = orders[order][i], size = field(words[6] >> 10 * axis, 9, 0) + 1;
             uint16_t id = rest % size;
             memcpy(lane + axis * axis_bytes(launch), &id, sizeof id);
             rest /= size;
