@@ -9,7 +9,8 @@ static unsigned indirect_place(const Thread *thread, const Operand *operand, uns
         fault(thread->pair, "operand rule: the region needs more address registers than there are");
     int place = (int)load_bytes(thread->registers + address_at, 2) + operand->displacement +
                 (int)lane_offset(operand, lane);
-    if (place < 0 || place + operand->size > GENERAL_END || place % operand->size)
+    if (place < 0 || place + operand->size > (int)thread->pair->launch->register_bytes ||
+        place % operand->size)
         fault(thread->pair, "wild address: byte %d of the registers is out of range or misaligned",
               place);
     return place;
@@ -29,8 +30,7 @@ void add_indirect_spans(const Thread *thread, Footprint *footprint)
     for (unsigned i = 0; i < OPERANDS; i++) {
         const Operand *operand = &instruction->operands[i];
         Span *span = &footprint->spans[i];
-        FOR_BITS(lane, operand->file == FILE_INDIRECT ? enabled : 0)
-        {
+        FOR_BITS (lane, operand->file == FILE_INDIRECT ? enabled : 0) {
             unsigned place = indirect_place(thread, operand, lane);
             span->begin = span->end ? MIN(span->begin, place) : place;
             span->end = MAX(span->end, place + operand->size);
@@ -105,9 +105,9 @@ void read_bits(const Thread *thread, const Operand *operand, uint32_t enabled, L
         read_immediate(thread->pair->instruction, operand, values->integers);
     } else if (operand->file == FILE_INDIRECT) {
         memset(values, 0, sizeof *values);
-        FOR_BITS(lane, enabled)
-        read_row(operand, thread->registers + indirect_place(thread, operand, lane), 1,
-                 values->integers + lane);
+        FOR_BITS (lane, enabled)
+            read_row(operand, thread->registers + indirect_place(thread, operand, lane), 1,
+                     values->integers + lane);
     } else {
         const uint8_t *row = thread->registers + operand->start;
         for (unsigned lane = 0; lane < lanes; lane += operand->width, row += operand->row_step)
@@ -145,13 +145,22 @@ void write_bits(Thread *thread, const Operand *operand, uint32_t enabled, const 
         write_dwords(thread->registers + operand->start, lanes, values->integers);
         return;
     }
-    FOR_BITS(lane, enabled)
-    {
+    FOR_BITS (lane, enabled) {
         unsigned place = lane_place(thread, operand, lane);
         write_element(thread->registers + place, operand->size, values->integers[lane]);
         if (operand->file == FILE_ACCUMULATOR)
             thread->wide_accumulator[(place - AT_ACCUMULATOR) / 2] = values->integers[lane];
     }
+}
+
+bool fits_accumulator(const Pair *pair, const Operand *operand)
+{
+    const Model *model = pair->launch->model;
+    unsigned count = operand->is_float ? model->float_accumulators : model->integer_accumulators;
+    /* The large mode has the accumulators of two threads too. */
+    unsigned bytes = count * pair->launch->register_bytes / USUAL_REGISTERS;
+    return operand->start + operand_extent(operand, pair->instruction->lanes) <=
+           AT_ACCUMULATOR + bytes;
 }
 
 /* They lie in acc0 as the destination's elements lie in its register. */
@@ -160,7 +169,7 @@ Operand implicit_accumulator(const Pair *pair)
     Operand accumulator = pair->instruction->operands[DESTINATION];
     accumulator.file = FILE_ACCUMULATOR;
     accumulator.start = AT_ACCUMULATOR + accumulator.start % REGISTER_BYTES;
-    if (!fits_accumulator(&accumulator, pair->instruction->lanes))
+    if (!fits_accumulator(pair, &accumulator))
         fault(pair, "region rule: the accumulator is too small for this destination");
     return accumulator;
 }
