@@ -55,6 +55,22 @@ long __genpipe_sdiv(long x, long y)
     return (x ^ y) < 0 ? -quotient : quotient;
 }
 
+/* A float gives 20 bits of 2^32 / y, from below, and one step of Newton's method the rest. The
+ * quotient is then at most 2 too small. */
+uint __genpipe_udiv32(uint x, uint y)
+{
+    uint reciprocal = gen_to_unsigned(gen_inv(y) * (0x1p32f - 0x1p12f));
+    reciprocal += gen_umulh(reciprocal, -y * reciprocal);
+    uint quotient = gen_umulh(x, reciprocal), rest = x - quotient * y;
+    return quotient + (rest >= y) + (rest >> 1 >= y);
+}
+
+int __genpipe_sdiv32(int x, int y)
+{
+    uint quotient = __genpipe_udiv32(x < 0 ? -(uint)x : x, y < 0 ? -(uint)y : y);
+    return (x ^ y) < 0 ? -quotient : quotient;
+}
+
 /* A finite x other than 0 is the 24-bit result times 2^(*exponent - 23). */
 static uint significand(float x, int *exponent)
 {

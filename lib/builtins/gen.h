@@ -20,6 +20,7 @@ float gen_exp2(float x) GEN_PURE("exp2.ff");
 float gen_log2(float x) GEN_PURE("log2.ff");
 float gen_sin(float x) GEN_PURE("sin.ff");
 float gen_cos(float x) GEN_PURE("cos.ff");
+uint gen_umulh(uint x, uint y) GEN_PURE("umulh.iii");
 uint gen_to_unsigned(float x) GEN_PURE("to_unsigned.if");
 
 void gen_fence(uint flags) __asm("gen.fence.vi");

@@ -37,6 +37,14 @@ GenOp gen_op_of(Value value)
     return callee ? gen_op_of_function(callee) : GEN_NONE;
 }
 
+GenOp gen_shift(LLVMOpcode opcode)
+{
+    return opcode == LLVMShl    ? GEN_SHL
+           : opcode == LLVMLShr ? GEN_SHR
+           : opcode == LLVMAShr ? GEN_ASR
+                                : GEN_NONE;
+}
+
 static void add_attribute(Value function, const char *name, uint64_t value)
 {
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, enum_attribute(name, value));
@@ -64,6 +72,7 @@ static void append_type(Bytes *name, Type type)
     switch (LLVMGetTypeKind(type)) {
     case LLVMVoidTypeKind: PUSH(*name, 'v'); return;
     case LLVMFloatTypeKind: PUSH(*name, 'f'); return;
+    case LLVMDoubleTypeKind: PUSH(*name, 'd'); return;
     case LLVMStructTypeKind:
         bytes_append(name, text, sprintf(text, "s%u", LLVMCountStructElementTypes(type)));
         append_type(name, LLVMStructGetTypeAtIndex(type, 0));

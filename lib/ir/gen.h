@@ -18,6 +18,8 @@
     X(PRINTF_BUFFER, "printf_buffer", 1, HIDDEN)                                                   \
     X(ADDRESS, "address", 2, HIDDEN)                                                               \
     X(MAD, "mad", 3, PURE)                                                                         \
+    X(ADD3, "add3", 3, PURE)                                                                       \
+    X(BFN, "bfn", 4, PURE)                                                                         \
     X(SMULH, "smulh", 2, PURE)                                                                     \
     X(UMULH, "umulh", 2, PURE)                                                                     \
     X(SMIN, "smin", 2, PURE)                                                                       \
@@ -50,6 +52,10 @@
     X(COS, "cos", 1, PURE)                                                                         \
     X(TO_SIGNED, "to_signed", 1, PURE)                                                             \
     X(TO_UNSIGNED, "to_unsigned", 1, PURE)                                                         \
+    X(FROM_SIGNED, "from_signed", 1, PURE)                                                         \
+    X(FROM_UNSIGNED, "from_unsigned", 1, PURE)                                                     \
+    X(PAIR, "pair", 2, PURE)                                                                       \
+    X(WORD, "word", 2, PURE)                                                                       \
     X(TO_HALF, "to_half", 1, PURE)                                                                 \
     X(FROM_HALF, "from_half", 1, PURE)                                                             \
     X(SATURATE, "saturate", 1, PURE)                                                               \
@@ -112,6 +118,7 @@ enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
 
 GenOp gen_op_of_function(Value function);
 GenOp gen_op_of(Value value);
+GenOp gen_shift(LLVMOpcode opcode); /* GEN_NONE for what is no shift */
 
 /* Gives a declaration that came from elsewhere the attributes of its operation. */
 void gen_set_attributes(Value function, GenOp op);

@@ -39,6 +39,7 @@ void ir_initialize(void)
     ir.i16 = LLVMInt16TypeInContext(ir.context);
     ir.i32 = LLVMInt32TypeInContext(ir.context);
     ir.i64 = LLVMInt64TypeInContext(ir.context);
+    ir.f64 = LLVMDoubleTypeInContext(ir.context);
     ir.f32 = LLVMFloatTypeInContext(ir.context);
 
     /* The upgrade would verify every module with line tables again, in every stage. */

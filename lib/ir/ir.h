@@ -18,7 +18,7 @@ typedef struct {
     LLVMModuleRef module;
     LLVMBuilderRef builder;
     const Device *device;
-    Type none, i1, i8, i16, i32, i64, f32;
+    Type none, i1, i8, i16, i32, i64, f32, f64;
 } Ir;
 
 extern Ir ir;

@@ -23,7 +23,8 @@ bool has_memory_intrinsics(void)
 
 bool is_legal_type(Type type)
 {
-    return type == ir.i32 || type == ir.f32 || type == ir.i1;
+    return type == ir.i32 || type == ir.f32 || type == ir.i1 ||
+           (type == ir.f64 && ir.device->has_fp64);
 }
 
 static bool is_legal_operand(Value value)
@@ -88,16 +89,16 @@ const char *why_illegal(Value instruction)
     case LLVMAdd:
     case LLVMSub:
     case LLVMMul:
-    case LLVMUDiv:
-    case LLVMSDiv:
-    case LLVMURem:
-    case LLVMSRem:
     case LLVMShl:
     case LLVMLShr:
     case LLVMAShr:
     case LLVMICmp:
     case LLVMSIToFP:
     case LLVMUIToFP: legal = type_of(operand(instruction, 0)) == ir.i32; break;
+    case LLVMUDiv:
+    case LLVMSDiv:
+    case LLVMURem:
+    case LLVMSRem: legal = type_of(instruction) == ir.i32 && ir.device->has_integer_division; break;
     case LLVMFPToSI:
     case LLVMFPToUI: legal = type_of(instruction) == ir.i32; break;
     case LLVMFCmp: legal = is_native_comparison(LLVMGetFCmpPredicate(instruction)); break;
@@ -111,6 +112,8 @@ const char *why_illegal(Value instruction)
     case LLVMZExt:
     case LLVMSExt:
     case LLVMBitCast:
+    case LLVMFPExt:
+    case LLVMFPTrunc:
     case LLVMFreeze:
     case LLVMSelect:
     case LLVMPHI: legal = true; break;

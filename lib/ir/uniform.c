@@ -43,8 +43,11 @@ static Spread own_spread(Value instruction)
         switch (constant_operand(instruction, ACCESS_SPACE)) {
         case SPACE_PRIVATE: return VARYING;
         case SPACE_CONSTANT: return GROUP_UNIFORM;
-        default: return THREAD_UNIFORM; /* a store may fall between two threads' loads */
+        default: /* a store may fall between two threads' loads */
+            return ir.device->has_fused_threads ? THREAD_UNIFORM : GROUP_UNIFORM;
         }
+    case GEN_MAD: /* it cannot read a double from a scalar */
+        return type_of(instruction) == ir.f64 ? VARYING : GROUP_UNIFORM;
     default: return GROUP_UNIFORM;
     }
 }

@@ -1,7 +1,8 @@
 /* Assigns vector registers in one walk over the SSA program, with no retry. When none is free, the
  * variable that is needed last is evicted (Braun and Hack, 2009). An SSA variable never changes, so
  * it is stored once, where it is defined, and eviction itself costs nothing. A variable may be in
- * different registers at different times; edges.c makes the blocks agree. */
+ * different registers at different times; edges.c makes the blocks agree. Each size of register
+ * gets a walk of its own. */
 #include "tools/emit/allocate.h"
 
 #include <string.h>
@@ -16,6 +17,7 @@ typedef struct {
 
 typedef struct {
     Kernel *kernel;
+    Size size;
     Uses uses;
     Affinity *variables;
     BlockRegisters *blocks;
@@ -29,9 +31,19 @@ typedef struct {
     Insts output;
 } Allocator;
 
-static Operand vector_register(int index)
+static Operand vector_register(const Allocator *a, int index)
 {
-    return make_operand(FILE_VECTOR, index);
+    return vector_place(a->size, index);
+}
+
+static bool is_ours(const Allocator *a, VariableId id)
+{
+    return id && is_vector_of(a->kernel, make_operand(FILE_VARIABLE, id), a->size);
+}
+
+static bool is_in_memory(const Allocator *a, VariableId id)
+{
+    return is_ours(a, id) && a->variables[id].home == NO_REGISTER;
 }
 
 static void occupy(Allocator *a, int index, VariableId id)
@@ -39,7 +51,8 @@ static void occupy(Allocator *a, int index, VariableId id)
     a->holders[index] = id;
     a->variables[id].home = index;
     a->occupied++;
-    a->kernel->used_vector_registers = MAX(a->kernel->used_vector_registers, (unsigned)a->occupied);
+    int *most = &a->kernel->used_vector_registers.of[a->size];
+    *most = MAX(*most, a->occupied);
 }
 
 static void release(Allocator *a, VariableId id)
@@ -175,7 +188,8 @@ static void clear_window(Allocator *a, int start, int size, const Operand *wante
             evict_farthest(a);
         if (!a->holders[start + i])
             continue;
-        PUSH(a->output, new_copy(a->kernel, vector_register(refuge), vector_register(start + i)));
+        PUSH(a->output,
+             new_copy(a->kernel, vector_register(a, refuge), vector_register(a, start + i)));
         release(a, id);
         occupy(a, refuge, id);
     }
@@ -241,7 +255,7 @@ static void assign(Allocator *a, VariableId id)
 static void fill(Allocator *a, VariableId id)
 {
     assign(a, id);
-    Inst *inst = new_copy(a->kernel, vector_register(a->variables[id].home),
+    Inst *inst = new_copy(a->kernel, vector_register(a, a->variables[id].home),
                           make_operand(FILE_VARIABLE, id));
     inst->op = OP_FILL;
     PUSH(a->output, inst);
@@ -262,8 +276,8 @@ static int gather_group(Allocator *a, const Inst *inst, int first)
     clear_window(a, start, size, group);
     for (int i = 0; i < size; i++)
         if (a->variables[group[i].value].home != start + i)
-            PUSH(a->output, new_copy(a->kernel, vector_register(start + i),
-                                     vector_register(a->variables[group[i].value].home)));
+            PUSH(a->output, new_copy(a->kernel, vector_register(a, start + i),
+                                     vector_register(a, a->variables[group[i].value].home)));
     return start;
 }
 
@@ -287,8 +301,9 @@ static void assign_results(Allocator *a, Inst *inst)
 
 Operand scalar_place(const Kernel *kernel, VariableId id)
 {
-    return make_operand(FILE_SCALAR,
-                        scalar_start(kernel, kernel->simd) + 4 * variable(kernel, id)->place);
+    const Variable *v = variable(kernel, id);
+    return retype(make_operand(FILE_SCALAR, scalar_start(kernel, kernel->simd) + 4 * v->place),
+                  v->is_wide ? TYPE_UQ : TYPE_D);
 }
 
 static void relocate(Operand *operand, Operand place)
@@ -297,25 +312,30 @@ static void relocate(Operand *operand, Operand place)
     operand->value = place.value;
 }
 
+/* A variable of the other size stays as it is. */
 static Operand place_of(const Allocator *a, VariableId id)
 {
     return variable(a->kernel, id)->is_scalar ? scalar_place(a->kernel, id)
-                                              : vector_register(a->variables[id].home);
+           : is_ours(a, id)                   ? vector_register(a, a->variables[id].home)
+                                              : make_operand(FILE_VARIABLE, id);
 }
 
 static void allocate_inst(Allocator *a, Inst *inst)
 {
+    if (!inst->position) { /* a copy or a fill that the other size's walk has added */
+        PUSH(a->output, inst);
+        return;
+    }
     a->inst = inst;
     a->position = inst->position;
     FOR_SOURCES (source, inst)
-        if (is_vector(a->kernel, *source) && a->variables[source->value].home == NO_REGISTER)
+        if (is_in_memory(a, source->value))
             fill(a, source->value);
-    int first = first_grouped_source(inst);
+    int first = a->size == NARROW ? (int)first_grouped_source(inst) : inst->source_count;
     int group = first < inst->source_count ? gather_group(a, inst, first) : 0;
 
     /* A message may be replayed, so its results must not overwrite its sources. */
-    bool is_message = opcode_has(inst->op, ACCESSES),
-         has_vectors = inst->defines && !inst->is_scalar;
+    bool is_message = opcode_has(inst->op, ACCESSES), has_vectors = is_ours(a, inst->defines);
     if (has_vectors && is_message)
         assign_results(a, inst);
     Operand places[MAX_SOURCES] = {0};
@@ -329,9 +349,9 @@ static void allocate_inst(Allocator *a, Inst *inst)
 
     FOR_SOURCES (source, inst) {
         int i = source - inst->sources;
-        relocate(source, i < first ? places[i] : vector_register(group + i - first));
+        relocate(source, i < first ? places[i] : vector_register(a, group + i - first));
     }
-    if (inst->defines)
+    if (inst->result.file == FILE_VARIABLE)
         relocate(&inst->result, place_of(a, inst->defines));
     FOR_RESULTS (id, inst)
         if (inst->dead_results >> (id - inst->defines) & 1)
@@ -375,12 +395,12 @@ static void place_phis(Allocator *a, const Block *block)
 {
     FOR_EACH (phi, block->phis) {
         int index = register_at_exit(a, block->flow->predecessors.items[0], phi->incoming[0]);
-        if (!variable(a->kernel, phi->result)->is_scalar && is_free(a, index))
+        if (is_ours(a, phi->result) && is_free(a, index))
             settle(a, index, phi->result);
     }
     FOR_EACH (phi, block->phis) {
         Variable *v = variable(a->kernel, phi->result);
-        if (v->is_scalar || a->variables[phi->result].home != NO_REGISTER)
+        if (!is_ours(a, phi->result) || a->variables[phi->result].home != NO_REGISTER)
             continue;
         if (a->occupied == a->count && distance(a, farthest(a)) <= distance(a, phi->result))
             v->is_spilled = true;
@@ -394,14 +414,14 @@ static void prepare_loop(Allocator *a, const Block *header)
 {
     int excess = 0;
     for (int i = a->block; i <= header->flow->latch; i++)
-        excess = MAX(excess, (int)a->kernel->blocks[i].pressure - a->count);
+        excess = MAX(excess, a->kernel->blocks[i].pressure.of[a->size] - a->count);
     FOR_EACH (id, header->live_in)
-        excess -= a->variables[*id].home == NO_REGISTER && distance(a, *id) >= LOOP_EXIT_DISTANCE;
+        excess -= is_in_memory(a, *id) && distance(a, *id) >= LOOP_EXIT_DISTANCE;
     for (VariableId id; excess > 0 && (id = farthest(a)) && distance(a, id) >= LOOP_EXIT_DISTANCE;
          excess--)
         evict(a, id);
     FOR_EACH (id, header->live_in)
-        if (a->variables[*id].home == NO_REGISTER && distance(a, *id) < LOOP_EXIT_DISTANCE &&
+        if (is_in_memory(a, *id) && distance(a, *id) < LOOP_EXIT_DISTANCE &&
             a->occupied < a->count && excess-- <= 0)
             assign(a, *id);
 }
@@ -422,7 +442,7 @@ static void allocate_block(Allocator *a, Block *block, uint32_t *votes)
     if (block->flow->loop == a->block)
         prepare_loop(a, block);
     FOR_EACH (id, block->live_in)
-        variable(a->kernel, *id)->is_spilled |= a->variables[*id].home == NO_REGISTER;
+        variable(a->kernel, *id)->is_spilled |= is_in_memory(a, *id);
     a->blocks[a->block].entry = snapshot(a);
 
     a->output.count = 0;
@@ -467,15 +487,22 @@ static void find_affinities(Allocator *a)
 void assign_vectors(Kernel *kernel)
 {
     size_t count = kernel->variables.count + 1;
+    BlockRegisters *registers[SIZES];
     Allocator a = {.kernel = kernel,
                    .uses = find_uses(kernel),
-                   .variables = ARENA_ARRAY(&kernel->arena, Affinity, count),
-                   .blocks = ARENA_ARRAY(&kernel->arena, BlockRegisters, kernel->block_count),
-                   .count = kernel->vector_registers};
+                   .variables = ARENA_ARRAY(&kernel->arena, Affinity, count)};
     uint32_t *votes = ARENA_ARRAY(&kernel->arena, uint32_t, count);
     find_affinities(&a);
-    FOR_MIR_BLOCKS (block, kernel)
-        allocate_block(&a, block, votes);
-    connect_blocks(kernel, a.blocks);
+    for (a.size = NARROW; a.size < SIZES; a.size++) {
+        a.blocks = registers[a.size] =
+            ARENA_ARRAY(&kernel->arena, BlockRegisters, kernel->block_count);
+        a.count = kernel->vector_registers.of[a.size];
+        a.cursor = 0;
+        memset(a.reserved_until, 0, sizeof a.reserved_until);
+        memset(a.pinned_at, 0, sizeof a.pinned_at);
+        for (int i = 0; a.count && i < kernel->block_count; i++)
+            allocate_block(&a, &kernel->blocks[i], votes);
+    }
+    connect_blocks(kernel, registers);
     free(a.output.items);
 }

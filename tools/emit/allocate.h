@@ -3,7 +3,7 @@
 
 #include "tools/emit/mir.h"
 
-enum { MAX_VECTORS = GRF_COUNT, NO_REGISTER = -1 };
+enum { MAX_VECTORS = MAX_GRFS, NO_REGISTER = -1 };
 
 /* Which variable each register holds where a block starts and ends. A live variable that is in
  * none is in its slot. */
@@ -25,6 +25,11 @@ uint64_t distance_to_use(const Kernel *kernel, const Uses *uses, VariableId id, 
 #define LOOP_EXIT_DISTANCE (UINT64_C(1) << 32)
 
 /* edges.c: places the spilled variables, stores them, and joins the blocks with copies. */
-void connect_blocks(Kernel *kernel, const BlockRegisters *registers);
+void connect_blocks(Kernel *kernel, BlockRegisters *const registers[SIZES]);
+
+static inline Operand vector_place(Size size, int index)
+{
+    return make_operand(size == WIDE ? FILE_WIDE : FILE_VECTOR, index);
+}
 
 Operand scalar_place(const Kernel *kernel, VariableId id);

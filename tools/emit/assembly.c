@@ -1,21 +1,27 @@
 /* Writes instructions in the syntax of Intel's assembler, which turns them into the same bytes. */
 #include "tools/emit/native.h"
 
+static bool is_gen9(void)
+{
+    return ir.device->encoding == ENCODING_GEN9;
+}
+
 static void write_register(FILE *file, const Region *region, bool with_element)
 {
+    static const char *const names[] = {[ARF_ADDRESS / 16] = "a",
+                                        [ARF_ACCUMULATOR / 16] = "acc",
+                                        [ARF_FLAG / 16] = "f",
+                                        [ARF_CONTROL / 16] = "cr",
+                                        [ARF_NOTIFICATION / 16] = "n"};
     unsigned number = region->value / GRF_BYTES;
-    if (region->file == REGION_NULL) {
-        fputs("null", file);
+    if (region->file == REGION_NULL || region->file == REGION_INDIRECT) {
+        fputs(region->file == REGION_NULL ? "null" : "r[a0.0]", file);
         return;
     }
     if (region->file == REGION_GRF)
         fprintf(file, "r%u", number);
     else
-        fprintf(file, "%s%u",
-                number >= ARF_CONTROL ? "cr"
-                : number >= ARF_FLAG  ? "f"
-                                      : "acc",
-                number % 16);
+        fprintf(file, "%s%u", names[number / 16], number % 16);
     if (with_element)
         fprintf(file, ".%u", region->value % GRF_BYTES / types[region->type].size);
 }
@@ -30,8 +36,8 @@ static void write_source(FILE *file, const Native *n, int index)
         write_register(file, r, true);
         if (n->source_count < 3)
             fprintf(file, "<%u;%u,%u>", r->vertical, r->width, r->horizontal);
-        else if (index < 2)
-            fprintf(file, "<%u;%u>", r->vertical, r->horizontal);
+        else if (index < 2) /* Intel's assembler spells Gen9's packed form <2;1> */
+            fprintf(file, "<%u;%u>", r->vertical && is_gen9() ? 2 : r->vertical, r->horizontal);
         else
             fprintf(file, "<%u>", r->horizontal);
     } else if (r->type == TYPE_D || r->type == TYPE_W) {
@@ -53,14 +59,26 @@ static void write_alu(FILE *file, const Native *n)
         write_source(file, n, i);
 }
 
+/* The extended descriptor comes before the descriptor. */
 static void write_send(FILE *file, const Native *n)
 {
-    enum { SECOND_LENGTH_SHIFT = 6 };
-    for (int i = -1; i < 2; i++) {
+    enum { END_OF_THREAD = 0x20, SECOND_LENGTH_SHIFT = 6, SURFACE_SHIFT = 24 };
+    bool is_split = !is_gen9() || n->second_length;
+    for (int i = -1; i < 1 + is_split; i++) {
         fputc(' ', file);
         write_register(file, i < 0 ? &n->result : &n->sources[i], false);
+        if (is_gen9() && i < 1 - is_split)
+            fputs(":ud", file);
     }
-    fprintf(file, " 0x%X 0x%08X", n->second_length << SECOND_LENGTH_SHIFT, n->descriptor);
+    uint32_t extended = n->second_length << SECOND_LENGTH_SHIFT;
+    if (is_gen9())
+        extended |= n->message.unit | n->ends_thread * END_OF_THREAD;
+    if (ir.device->encoding == ENCODING_XE_HP) {
+        fprintf(file, ":%u", n->second_length);
+        extended = (uint32_t)n->message.surface << SURFACE_SHIFT;
+    }
+    fprintf(file, n->message.uses_scratch ? " a0.2" : " 0x%X", extended);
+    fprintf(file, " 0x%08X", n->message.descriptor);
 }
 
 static void write_prefix(FILE *file, const Native *n)
@@ -83,6 +101,8 @@ static void write_options(FILE *file, const Native *n)
 {
     static const char *const token_uses[] = {
         [TOKEN_SET] = "", [TOKEN_RESULT] = ".dst", [TOKEN_SOURCES] = ".src"};
+    static const char *const pipes[] = {
+        [PIPE_IMPLIED] = "", [PIPE_ALL] = "A", [PIPE_FLOAT] = "F", [PIPE_INTEGER] = "I"};
     const char *separator = " {";
 #define OPTION(present, ...)                                                                       \
     if (present) {                                                                                 \
@@ -93,41 +113,54 @@ static void write_options(FILE *file, const Native *n)
     OPTION(n->writes_accumulator, "AccWrEn")
     OPTION(n->is_compact, "Compacted")
     OPTION(n->ends_thread, "EOT")
-    OPTION(n->distance, "@%u", n->distance)
+    OPTION(n->message.uses_scratch, "ExBSO")
+    OPTION(n->switches_thread, "Switch")
+    OPTION(n->distance, "%s@%u", pipes[n->pipe], n->distance)
     OPTION(n->token_use, "$%u%s", n->token, token_uses[n->token_use])
 #undef OPTION
     fputs(*separator == ',' ? "}\n" : "\n", file);
 }
 
+static void write_mnemonic(FILE *file, const Native *n)
+{
+    static const char *const units[] = {[UNIT_GATEWAY] = "gtwy",  [UNIT_SPAWNER] = "ts",
+                                        [UNIT_DATA0] = "dc0",     [UNIT_DATA1] = "dc1",
+                                        [UNIT_LSC_LOCAL] = "slm", [UNIT_LSC_GLOBAL] = "ugm"};
+    fputs(opcodes[n->op].name, file);
+    if (n->op == OP_SEND && is_gen9())
+        fputs(n->second_length ? "s" : "", file);
+    else if (n->op == OP_SEND)
+        fprintf(file, ".%s", units[n->message.unit]);
+    else if (n->op == OP_MATH || n->op == OP_SYNC)
+        fprintf(file, ".%s", (n->op == OP_MATH ? math_names : sync_names)[n->function]);
+    else if (n->op == OP_BFN)
+        fprintf(file, ".0x%02X", n->function);
+    else if (n->jumps_back)
+        fputs(".b", file);
+    if (opcodes[n->op].sources || n->op == OP_GOTO || n->op == OP_JOIN)
+        fprintf(file, " (%u|M%u)", n->lanes, n->first_lane);
+}
+
 void write_native(FILE *file, const Native *n, unsigned kernel_number)
 {
-    static const char *const units[] = {
-        [UNIT_GATEWAY] = "gtwy", [UNIT_SPAWNER] = "ts", [UNIT_DATA0] = "dc0", [UNIT_DATA1] = "dc1"};
     if (n->op == OP_LABEL) {
         fprintf(file, "L%u_%u:\n", kernel_number, n->label);
         return;
     }
     write_prefix(file, n);
-    const char *suffix = n->op == OP_SEND   ? units[n->unit]
-                         : n->op == OP_MATH ? math_names[n->function]
-                         : n->op == OP_SYNC ? sync_names[n->function]
-                         : n->jumps_back    ? "b"
-                                            : NULL;
-    fprintf(file, "%s%s%s", opcodes[n->op].name, suffix ? "." : "", suffix ? suffix : "");
-    if (n->op != OP_SYNC && n->op != OP_NOP)
-        fprintf(file, " (%u|M%u)", n->lanes, n->first_lane);
-    if (n->op == OP_SYNC && n->source_count)
-        fprintf(file, " 0x%X", n->sources[0].value);
-    else if (n->op == OP_SYNC)
-        fputs(" null", file);
-    else if (n->op == OP_SEND)
-        write_send(file, n);
-    else if (opcode_has(n->op, JUMPS))
-        fprintf(file, " L%u_%u", kernel_number, n->resume);
-    else if (n->op != OP_NOP)
-        write_alu(file, n);
-    if (n->op == OP_GOTO)
-        fprintf(file, " L%u_%u", kernel_number, n->label);
+    write_mnemonic(file, n);
+    switch (n->op) {
+    case OP_NOP: break;
+    case OP_WAIT: write_source(file, n, 0); break;
+    case OP_SYNC: fprintf(file, n->source_count ? " 0x%X" : " null", n->sources[0].value); break;
+    case OP_SEND: write_send(file, n); break;
+    case OP_GOTO:
+        fprintf(file, " L%u_%u L%u_%u", kernel_number, n->resume, kernel_number, n->label);
+        break;
+    case OP_JOIN:
+    case OP_JMPI: fprintf(file, " L%u_%u", kernel_number, n->resume); break;
+    default: write_alu(file, n);
+    }
     write_options(file, n);
 }
 

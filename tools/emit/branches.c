@@ -4,8 +4,8 @@
  * no lane is left, a goto or join moves on to the nearest place where some may be waiting. A goto
  * that leads back runs its lanes first, and the others wait just after it.
  *
- * Even a branch that all lanes agree on is a goto: IGC turns jmpi off where threads are fused,
- * as part of its workaround for them. */
+ * A branch that all lanes agree on is a plain jump, unless it would pass lanes that wait, or
+ * threads are fused: IGC turns jmpi off there, as part of its workaround for them. */
 #include "tools/emit/native.h"
 
 /* A longer block is cheaper to jump over when no lane needs it. */
@@ -18,11 +18,6 @@ enum { AT_START, AFTER_LOOP, LABELS_PER_BLOCK };
 static uint32_t label_of(int block, int which)
 {
     return LABELS_PER_BLOCK * block + which;
-}
-
-static void add_label(Code *code, uint32_t label)
-{
-    add_native(code, (Native){.op = OP_LABEL, .label = label});
 }
 
 static Predicate edge_predicate(const Block *block, int edge)
@@ -56,6 +51,7 @@ static void add_goto(Code *code, int from, int to, const Block *guard, int edge)
     Native jump = piece_of(code, &condition, OP_GOTO, 0, code->kernel->simd);
     jump.label = label_of(to, AT_START);
     jump.jumps_back = to <= from;
+    jump.is_uniform = !condition.predicate || guard->branches_uniformly;
     jump.resume = label_of(from, AFTER_LOOP);
     add_native(code, jump);
     if (jump.jumps_back)
@@ -128,6 +124,46 @@ static void add_join(Code *code, const Labels *waiting)
         add_label(code, resume);
 }
 
+static bool may_be_plain(const Native *jump)
+{
+    return jump->is_uniform && !ir.device->has_fused_threads;
+}
+
+/* Lanes wait after a loop if its own branch leaves them there. With none there, a join still leads
+ * on to those that have left from its middle, which the start of the loop knows nothing of. */
+static bool needs_join_after(const Kernel *kernel, int loop)
+{
+    return ir.device->has_fused_threads || kernel->blocks[loop].is_partial;
+}
+
+/* Gen9's forward goto takes the lanes that fail, so one for all of them needs a flag of zeroes. */
+static void invert_predicate(Code *code, Native *jump)
+{
+    if (!jump->predicate) {
+        Region flag = flag_region(code->kernel, jump->flag);
+        add_native(code, unmasked(OP_MOV, 1, flag, immediate_region(0, flag.type), (Region){0}));
+    }
+    jump->predicate = jump->predicate == PREDICATE_SET ? PREDICATE_CLEAR : PREDICATE_SET;
+}
+
+static void resolve_goto(Code *code, Native *jump, Labels *waiting)
+{
+    if (may_be_plain(jump) &&
+        (jump->jumps_back || !waiting->count || LAST(*waiting) >= jump->label)) {
+        *jump = (Native){.op = OP_JMPI,
+                         .lanes = 1,
+                         .ignores_mask = true,
+                         .predicate = jump->predicate,
+                         .flag = jump->flag,
+                         .resume = jump->label};
+    } else if (!jump->jumps_back) {
+        expect_lanes(waiting, jump->label);
+        jump->resume = LAST(*waiting);
+        if (ir.device->goto_leaves_on_false)
+            invert_predicate(code, jump);
+    }
+}
+
 static void add_joins(Code *code)
 {
     Natives plain = code->natives;
@@ -135,10 +171,8 @@ static void add_joins(Code *code)
     code->natives = (Natives){0};
     RESERVE(code->natives, plain.count + code->label_count);
     FOR_EACH (native, plain) {
-        if (native->op == OP_GOTO && !native->jumps_back) {
-            expect_lanes(&waiting, native->label);
-            native->resume = LAST(waiting);
-        }
+        if (native->op == OP_GOTO)
+            resolve_goto(code, native, &waiting);
         PUSH(code->natives, *native);
         if (native->op != OP_LABEL)
             continue;
@@ -152,7 +186,7 @@ static void add_joins(Code *code)
                 add_join(code, &waiting);
         }
         if (starts_block && block < code->kernel->block_count &&
-            code->kernel->flow.blocks[block].loop == block)
+            code->kernel->flow.blocks[block].loop == block && needs_join_after(code->kernel, block))
             expect_lanes(&waiting, label_of(code->kernel->flow.blocks[block].latch, AFTER_LOOP));
     }
     free(plain.items);
@@ -162,6 +196,8 @@ static void add_joins(Code *code)
 void expand_kernel(Code *code)
 {
     const Kernel *kernel = code->kernel;
+    uint32_t end = label_of(kernel->block_count, AT_START);
+    code->label_count = end + 1; /* later ones stand outside the order */
     add_prologue(code);
     for (int i = 0; i < kernel->block_count; i = add_edges(code, i)) {
         code->is_partial = kernel->blocks[i].is_partial;
@@ -169,8 +205,7 @@ void expand_kernel(Code *code)
         add_insts(code, &kernel->blocks[i].insts, NULL, 0);
     }
     code->is_partial = false;
-    code->label_count = label_of(kernel->block_count, AT_START) + 1;
-    add_label(code, code->label_count - 1);
+    add_label(code, end);
     fence_before_end(code);
     add_end_of_thread(code);
     add_joins(code);

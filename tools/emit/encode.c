@@ -1,167 +1,45 @@
-/* Encodes instructions in the Xe format. */
+/* Turns the instructions into bytes. Jumps are never compacted, so one pass knows every offset. */
 #include "tools/emit/encoding.h"
 
 #include <string.h>
 
-#define FIELD(name, high, low) static const Field name = {high, low}
+enum { ENTRY_ALIGNMENT = 64 };
 
-FIELD(OPCODE, 6, 0);
-FIELD(WAIT, 15, 8);
-FIELD(LANES, 18, 16);
-FIELD(FIRST_LANE, 21, 19);
-FIELD(FLAG, 23, 22);
-FIELD(PREDICATE, 27, 24);
-FIELD(PREDICATE_INVERTED, 28, 28);
-FIELD(NO_MASK, 31, 31);
-FIELD(ACCUMULATOR_OR_BACK, 33, 33);
-FIELD(SATURATE_OR_END, 34, 34);
-FIELD(RESULT_TYPE, 39, 36);
-FIELD(RESULT_STRIDE, 49, 48);
-FIELD(RESULT, 63, 50);
-FIELD(FUNCTION, 95, 92); /* or the condition, or a message's unit */
-FIELD(IMMEDIATE, 127, 96);
-FIELD(SECOND_TARGET, 95, 64);
-FIELD(SECOND_LENGTH, 103, 99);
-
-typedef struct {
-    Field type, absolute, negate, is_immediate, place, horizontal, width, vertical;
-} SourceFields;
-
-static const SourceFields two_sources[] = {
-    {{43, 40}, {44, 44}, {45, 45}, {46, 46}, {79, 66}, {65, 64}, {83, 81}, {87, 84}},
-    {{91, 88}, {120, 120}, {121, 121}, {47, 47}, {111, 98}, {97, 96}, {115, 113}, {119, 116}},
-};
-
-/* Here `width` and `vertical` are the low and high bit of the vertical stride. */
-static const SourceFields three_sources[] = {
-    {{42, 40}, {44, 44}, {45, 45}, {46, 46}, {79, 66}, {65, 64}, {35, 35}, {43, 43}},
-    {{90, 88}, {86, 86}, {87, 87}, {0}, {111, 98}, {97, 96}, {83, 83}, {91, 91}},
-    {{82, 80}, {84, 84}, {85, 85}, {47, 47}, {127, 114}, {113, 112}, {0}, {0}},
-};
-
-/* Where each run of a message descriptor's bits goes. */
-static const struct {
-    Field from, to;
-} descriptor_runs[] = {
-    {{10, 0}, {91, 81}},  {{19, 11}, {121, 113}}, {{24, 20}, {55, 51}},
-    {{29, 25}, {71, 67}}, {{31, 30}, {123, 122}},
-};
-
-static unsigned log2_of(unsigned number)
-{
-    return __builtin_ctz(number);
-}
-
-static unsigned stride_code(unsigned stride)
-{
-    return stride ? log2_of(stride) + 1 : 0;
-}
-
-static unsigned place_code(const Region *region)
-{
-    return region->value << 1 | (region->file == REGION_GRF);
-}
-
-static uint32_t immediate_code(const Region *region)
-{
-    bool is_word = types[region->type].size == 2 && region->type != TYPE_V;
-    return is_word ? (region->value & UINT16_MAX) * 0x10001 : region->value;
-}
-
-static unsigned wait_code(const Native *n)
-{
-    static const uint8_t alone[] = {
-        [TOKEN_SET] = 0x40, [TOKEN_RESULT] = 0x20, [TOKEN_SOURCES] = 0x30};
-    if (!n->token_use)
-        return n->distance;
-    return (n->distance ? 0x80 | n->distance << 4 : alone[n->token_use]) | n->token;
-}
-
-static Bits encode_header(const Native *n)
-{
-    unsigned predicate =
-        n->predicate == PREDICATE_ANY ? 2 * log2_of(n->any_lanes) + 2 : !!n->predicate;
-    return in_field(OPCODE, opcodes[n->op].encoding) | in_field(WAIT, wait_code(n)) |
-           in_field(LANES, log2_of(n->lanes)) | in_field(FIRST_LANE, n->first_lane / 4) |
-           in_field(FLAG, n->predicate || n->condition ? n->flag : 0) |
-           in_field(PREDICATE, predicate) |
-           in_field(PREDICATE_INVERTED, n->predicate == PREDICATE_CLEAR) |
-           in_field(NO_MASK, n->ignores_mask) |
-           in_field(ACCUMULATOR_OR_BACK, n->writes_accumulator || n->jumps_back) |
-           in_field(SATURATE_OR_END, n->saturates || n->ends_thread) |
-           in_field(FUNCTION, n->condition | n->function | n->unit);
-}
-
-static Bits encode_register(const SourceFields *fields, const Region *region)
-{
-    return in_field(fields->absolute, (region->modifiers & MODIFY_ABSOLUTE) != 0) |
-           in_field(fields->negate, (region->modifiers & (MODIFY_NEGATE | MODIFY_INVERT)) != 0) |
-           in_field(fields->place, place_code(region)) |
-           in_field(fields->horizontal, stride_code(region->horizontal));
-}
-
-static Bits encode_source(const Native *n, int index)
-{
-    const Region *region = &n->sources[index];
-    const SourceFields *fields = n->source_count == 3 ? &three_sources[index] : &two_sources[index];
-    Bits bits = in_field(fields->type, types[region->type].encoding);
-    if (region->file == REGION_IMMEDIATE) {
-        Field place =
-            n->source_count == 3 ? (Field){fields->place.high, fields->horizontal.low} : IMMEDIATE;
-        return bits | in_field(fields->is_immediate, 1) | in_field(place, immediate_code(region));
-    }
-    bits |= encode_register(fields, region);
-    if (n->source_count < 3)
-        return bits | in_field(fields->width, log2_of(region->width)) |
-               in_field(fields->vertical, stride_code(region->vertical));
-    unsigned vertical = index == 2             ? 0
-                        : region->vertical > 1 ? log2_of(region->vertical)
-                                               : region->vertical;
-    return bits | in_field(fields->width, vertical & 1) | in_field(fields->vertical, vertical >> 1);
-}
-
-static Bits encode_alu(const Native *n)
-{
-    unsigned stride =
-        n->source_count == 3 ? n->result.horizontal - 1U : stride_code(n->result.horizontal);
-    Bits bits = in_field(RESULT_TYPE, types[n->result.type].encoding) |
-                in_field(RESULT_STRIDE, stride) | in_field(RESULT, place_code(&n->result));
-    for (int i = 0; i < n->source_count; i++)
-        bits |= encode_source(n, i);
-    return bits;
-}
-
-static Bits encode_send(const Native *n)
-{
-    Bits bits =
-        in_field(RESULT, place_code(&n->result)) | in_field(SECOND_LENGTH, n->second_length);
-    for (int i = 0; i < 2; i++)
-        bits |= in_field(two_sources[i].place, place_code(&n->sources[i]));
-    for (size_t i = 0; i < COUNT_OF(descriptor_runs); i++)
-        bits |= in_field(descriptor_runs[i].to, get_field(n->descriptor, descriptor_runs[i].from));
-    return bits;
-}
-
-/* A jump's targets are added once all offsets are known. */
 static Bits encode_native(const Native *n)
 {
-    Bits bits = encode_header(n);
-    switch (n->op) {
-    case OP_NOP: return bits;
-    case OP_SEND: return bits | encode_send(n);
-    case OP_SYNC:
-        return bits | in_field(RESULT_STRIDE, 1) | (n->source_count ? encode_source(n, 0) : 0);
-    case OP_GOTO:
-    case OP_JOIN:
-        return bits | in_field(two_sources[0].is_immediate, 1) |
-               in_field(two_sources[1].is_immediate, n->op == OP_GOTO);
-    default: return bits | encode_alu(n);
-    }
+    return ir.device->encoding == ENCODING_GEN9 ? encode_gen9(n) : encode_xe(n);
+}
+
+static void add_targets(const Native *n, const uint32_t *label_offsets, Bytes *text)
+{
+    uint32_t origin = n->offset + (n->op == OP_JMPI ? sizeof(Bits) : 0);
+    Bits bits = encode_native(n) | in_field(IMMEDIATE, label_offsets[n->resume] - origin);
+    if (n->op == OP_GOTO)
+        bits |= in_field(SECOND_TARGET, label_offsets[n->label] - origin);
+    memcpy(text->items + n->offset, &bits, sizeof bits);
+}
+
+/* A second entry must be aligned, so what comes before it keeps its full size and is padded. */
+static size_t align_entry(Code *code)
+{
+    size_t entry = 0;
+    FOR_EACH (n, code->natives)
+        if (n->is_entry)
+            entry = n - code->natives.items;
+    size_t padding = -entry % (ENTRY_ALIGNMENT / sizeof(Bits));
+    RESERVE(code->natives, code->natives.count + padding);
+    Native *at = &code->natives.items[entry];
+    memmove(at + padding, at, (code->natives.count - entry) * sizeof *at);
+    code->natives.count += padding;
+    for (size_t i = 0; i < padding; i++)
+        at[i] = (Native){.op = OP_NOP, .lanes = 1};
+    return entry + padding;
 }
 
 void encode(Code *code, Bytes *text)
 {
     uint32_t *label_offsets = NEW_ARRAY(uint32_t, code->label_count);
+    size_t first_compact = align_entry(code);
     FOR_EACH (n, code->natives) {
         n->offset = text->count;
         if (n->op == OP_LABEL) {
@@ -169,7 +47,7 @@ void encode(Code *code, Bytes *text)
             continue;
         }
         Bits bits = encode_native(n);
-        uint64_t compact = compact_form(n, bits);
+        uint64_t compact = n < code->natives.items + first_compact ? 0 : compact_form(n, bits);
         n->is_compact = compact;
         if (compact)
             bytes_append(text, &compact, sizeof compact);
@@ -177,12 +55,7 @@ void encode(Code *code, Bytes *text)
             bytes_append(text, &bits, sizeof bits);
     }
     FOR_EACH (n, code->natives)
-        if (opcode_has(n->op, JUMPS)) {
-            Bits bits =
-                encode_native(n) | in_field(IMMEDIATE, label_offsets[n->resume] - n->offset);
-            if (n->op == OP_GOTO)
-                bits |= in_field(SECOND_TARGET, label_offsets[n->label] - n->offset);
-            memcpy(text->items + n->offset, &bits, sizeof bits);
-        }
+        if (opcode_has(n->op, JUMPS))
+            add_targets(n, label_offsets, text);
     free(label_offsets);
 }

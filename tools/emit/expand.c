@@ -1,26 +1,32 @@
 /* Expands ALU instructions of the machine IR into as many pieces as the hardware needs. */
 #include "tools/emit/native.h"
 
-#include <string.h>
-
-/* Bits of cr0. */
-enum { DOUBLE_DENORMALS = 1 << 6, FLOAT_DENORMALS = 1 << 7, HALF_DENORMALS = 1 << 10 };
+static unsigned widest_type(const Inst *inst)
+{
+    unsigned widest = MAX(types[inst->result.type].size, 4);
+    for (int i = 0; i < inst->source_count; i++)
+        widest = MAX(widest, types[inst->sources[i].type].size);
+    return widest;
+}
 
 static unsigned piece_lanes(const Inst *inst)
 {
     bool has_half = inst->result.type == TYPE_HF || inst->sources[0].type == TYPE_HF;
     bool divides = inst->op == OP_MATH && inst->function >= MATH_QUOTIENT;
-    return inst->op == OP_MACH || divides || has_half ? 8 : 16;
+    return inst->op == OP_MACH || divides || has_half || widest_type(inst) == 8 || inst->sources[0].file == FILE_WIDE ? 8 : 16;
 }
 
-/* Three-source instructions have no width field: it is the vertical stride over the horizontal. */
-static Region for_three_sources(Region region)
+/* Three-source instructions have fewer regions. Gen9's take only scalars and packed vectors. */
+static Region for_three_sources(Region region, int index)
 {
-    if (region.vertical) {
-        region.horizontal = MAX(region.horizontal, region.width == 1 ? region.vertical : 1);
-        region.vertical = 8;
-        region.width = 8 / region.horizontal;
-    }
+    if (!region.vertical || ir.device->encoding == ENCODING_GEN9)
+        return region;
+    unsigned stride = region.width == 1 ? region.vertical : region.horizontal;
+    if (stride == 1 && region.width == 1 && index < 2)
+        return region;
+    region.horizontal = stride;
+    region.vertical = 8;
+    region.width = 8 / stride;
     return region;
 }
 
@@ -28,7 +34,8 @@ static Region for_three_sources(Region region)
 static void narrow_immediate(Native *native)
 {
     Region *last = &native->sources[1];
-    if (native->source_count == 2 && last->file == REGION_IMMEDIATE && last->type == TYPE_D &&
+    if (ir.device->encoding != ENCODING_GEN9 && native->source_count == 2 &&
+        last->file == REGION_IMMEDIATE && last->type == TYPE_D &&
         native->sources[0].type == TYPE_D && (int32_t)last->value == (int16_t)last->value &&
         native->op != OP_MACH)
         last->type = TYPE_W;
@@ -42,10 +49,10 @@ static Native alu_piece(const Code *code, const Inst *inst, unsigned first_lane,
     native.function = inst->function;
     native.saturates = inst->saturates;
     native.result = as_result(operand_region(code->kernel, inst->result, first_lane, lanes),
-                              4 / types[inst->result.type].size);
+                              widest_type(inst) / types[inst->result.type].size);
     for (int i = 0; i < inst->source_count; i++) {
         Region region = operand_region(code->kernel, inst->sources[i], first_lane, lanes);
-        native.sources[i] = inst->source_count == 3 ? for_three_sources(region) : region;
+        native.sources[i] = inst->source_count == 3 ? for_three_sources(region, i) : region;
     }
     if (inst->sources[0].file == FILE_SYMBOL)
         native.symbol = inst->sources[0].value + 1;
@@ -61,6 +68,8 @@ static void add_high_product(Code *code, const Inst *inst, Native high)
     if (factor.file == FILE_IMMEDIATE)
         factor.value &= UINT16_MAX;
     low.op = OP_MUL;
+    low.ignores_mask = true; /* as IGC has it: only the first eight lanes are sure to reach acc0 */
+    low.first_lane = low.predicate = 0;
     low.result = as_result(architecture_region(ARF_ACCUMULATOR, 0, high.result.type), 1);
     low.sources[1] = operand_region(code->kernel, factor, high.first_lane, high.lanes);
     high.writes_accumulator = true;
@@ -80,8 +89,46 @@ static void add_pieces(Code *code, const Inst *inst, unsigned all_lanes)
     }
 }
 
+/* A comparison of doubles can only set a flag, so its boolean is made from that. */
+static void expand_wide_comparison(Code *code, const Inst *inst)
+{
+    Inst step = *inst;
+    step.result.file = FILE_NONE;
+    expand_inst(code, &step);
+    step = (Inst){.op = OP_MOV,
+                  .is_scalar = inst->is_scalar,
+                  .flag = inst->flag,
+                  .source_count = 1,
+                  .result = retype(inst->result, TYPE_D),
+                  .sources = {immediate(0)}};
+    expand_inst(code, &step);
+    step.predicate = PREDICATE_SET;
+    step.sources[0] = immediate(-1);
+    expand_inst(code, &step);
+}
+
+static void expand_pair(Code *code, const Inst *inst)
+{
+    unsigned all_lanes = inst->is_scalar ? 1 : code->kernel->simd, lanes = MIN(all_lanes, 8);
+    for (int i = 0; i < inst->source_count; i++)
+        for (unsigned lane = 0; lane < all_lanes; lane += lanes) {
+            Native move = piece_of(code, inst, OP_MOV, lane, lanes);
+            Operand half = retype(inst->result, TYPE_D);
+            half.byte = 4 * i;
+            move.result =
+                as_result(operand_region(code->kernel, half, lane, lanes), inst->is_scalar ? 1 : 2);
+            move.sources[0] =
+                operand_region(code->kernel, retype(inst->sources[i], TYPE_D), lane, lanes);
+            add_native(code, move);
+        }
+}
+
 static void expand_alu(Code *code, const Inst *inst)
 {
+    if (inst->op == OP_CMP && inst->result.file && widest_type(inst) == 8) {
+        expand_wide_comparison(code, inst);
+        return;
+    }
     if (inst->sets_all_lanes) {
         Inst flag_only = *inst;
         flag_only.result.file = FILE_NONE;
@@ -92,28 +139,34 @@ static void expand_alu(Code *code, const Inst *inst)
     add_pieces(code, inst, inst->is_scalar ? 1 : code->kernel->simd);
 }
 
+void add_lane_numbers(Code *code, unsigned byte)
+{
+    Region first = packed_region(byte, TYPE_UW, 8);
+    add_native(code, unmasked(OP_MOV, 8, first, immediate_region(0x76543210, TYPE_V), (Region){0}));
+    add_native(code, unmasked(OP_ADD, 8, scalar_region(byte + 16, TYPE_UW), first,
+                              immediate_region(8, TYPE_UW)));
+}
+
 static void expand_lane_index(Code *code, const Inst *inst)
 {
-    Region first_eight = packed_region(take_staging(code, 1), TYPE_UW, 8);
-    add_native(code,
-               unmasked(OP_MOV, 8, first_eight, immediate_region(0x76543210, TYPE_V), (Region){0}));
-    for (unsigned lane = 0; lane < code->kernel->simd; lane += 8) {
-        Native add = piece_of(code, inst, OP_ADD, lane, 8);
-        add.result = as_result(operand_region(code->kernel, inst->result, lane, 8), 1);
-        add.sources[0] = first_eight;
+    unsigned numbers = take_staging(code, 1), lanes = MIN(code->kernel->simd, 16);
+    add_lane_numbers(code, numbers);
+    for (unsigned lane = 0; lane < code->kernel->simd; lane += lanes) {
+        Native add = piece_of(code, inst, OP_ADD, lane, lanes);
+        add.result = as_result(operand_region(code->kernel, inst->result, lane, lanes), 1);
+        add.sources[0] = packed_region(numbers, TYPE_UW, lanes);
         add.sources[1] = immediate_region(lane, TYPE_D);
         add_native(code, add);
     }
 }
 
 /* A comparison that is always true sets the bits of the active lanes and leaves the others. */
-static void expand_live_lanes(Code *code, const Inst *inst)
+void add_live_lanes(Code *code, const Inst *inst)
 {
-    unsigned simd = code->kernel->simd;
-    Native compare = piece_of(code, inst, OP_CMP, 0, simd);
-    DataType type = simd > 16 ? TYPE_UD : TYPE_UW;
-    Region flag = architecture_region(ARF_FLAG + compare.flag / 2, compare.flag % 2 * 2, type);
-    add_native(code, unmasked(OP_MOV, 1, flag, immediate_region(0, type), (Region){0}));
+    Native compare = piece_of(code, inst, OP_CMP, 0, code->kernel->simd);
+    Region flag = flag_region(code->kernel, compare.flag);
+    add_native(code, unmasked(OP_MOV, 1, flag, immediate_region(0, flag.type), (Region){0}));
+    compare.predicate = PREDICATE_NONE;
     compare.condition = COND_EQ;
     compare.result = as_result((Region){.type = TYPE_UW}, 1);
     compare.sources[0] = compare.sources[1] = scalar_region(0, TYPE_UW);
@@ -122,22 +175,18 @@ static void expand_live_lanes(Code *code, const Inst *inst)
 
 void expand_inst(Code *code, const Inst *inst)
 {
-    if (opcode_has(inst->op, ACCESSES))
-        expand_access(code, inst);
-    else if (inst->op == OP_LANE_INDEX)
-        expand_lane_index(code, inst);
-    else if (inst->op == OP_LIVE_LANES)
-        expand_live_lanes(code, inst);
-    else
-        expand_alu(code, inst);
-}
-
-/* Wa_14015360517 also holds by this: the first instruction has a mask that is not empty. */
-void add_prologue(Code *code)
-{
-    const char *mode = get_text_attribute(code->kernel->function, "denormal-fp-math-f32");
-    bool flushes = !strncmp(mode, "preserve-sign", strlen("preserve-sign"));
-    uint32_t kept = DOUBLE_DENORMALS | HALF_DENORMALS | (flushes ? 0 : FLOAT_DENORMALS);
-    Region control = architecture_region(ARF_CONTROL, 0, TYPE_UD);
-    add_native(code, unmasked(OP_OR, 1, control, control, immediate_region(kept, TYPE_UW)));
+    switch (inst->op) {
+    case OP_PAIR: expand_pair(code, inst); break;
+    case OP_LANE_INDEX: expand_lane_index(code, inst); break;
+    case OP_LIVE_LANES: add_live_lanes(code, inst); break;
+    case OP_FENCE: add_fence(code, inst, true); break;
+    case OP_BARRIER: add_barrier(code); break;
+    default:
+        if (inst->loops_on_address)
+            add_address_loop(code, inst);
+        else if (opcode_has(inst->op, ACCESSES))
+            add_messages(code, inst);
+        else
+            expand_alu(code, inst);
+    }
 }

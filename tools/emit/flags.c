@@ -76,6 +76,13 @@ static bool needs_live_lane(const Block *block, const Inst *inst)
            (inst->op == OP_LOAD || inst->op == OP_FENCE);
 }
 
+static bool needs_address_loop(const Kernel *kernel, const Inst *inst)
+{
+    return ir.device->workarounds & WA_UNIFORM_HIGH_ADDRESS &&
+           (inst->op == OP_LOAD || inst->op == OP_STORE) && is_wide_access(inst) &&
+           is_vector(kernel, inst->sources[1]);
+}
+
 static void assign_block(Cache *c, Block *block)
 {
     for (int i = 0; i < MAX_FLAGS; i++)
@@ -92,6 +99,10 @@ static void assign_block(Cache *c, Block *block)
             c->predicates_left[boolean.value]--;
         } else if (needs_live_lane(block, inst)) {
             predicate(c, inst, LIVE_LANES, PREDICATE_ANY);
+        } else if (needs_address_loop(c->kernel, inst)) {
+            inst->loops_on_address = true;
+            inst->predicate = PREDICATE_SET;
+            set_flag(c, inst, 0);
         } else if (inst->op == OP_CMP) {
             set_flag(c, inst, inst->defines);
         } else if (opcode_has(inst->op, INVERTS) && c->predicates_left[inst->defines]) {

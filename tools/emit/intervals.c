@@ -1,6 +1,7 @@
 /* Live intervals along the layout. A thread only moves forward through it, but for the jump back
  * at the end of a loop, so these hold whatever its lanes do. They place scalars and spill slots,
- * which never move. An instruction reads at its position and writes one later. */
+ * which never move. An instruction reads at its position and writes one later; but a wide result
+ * may be written in halves, so it stays clear of the sources. */
 #include "tools/emit/mir.h"
 
 enum { GRF_DWORDS = GRF_BYTES / 4 };
@@ -41,7 +42,8 @@ void find_intervals(Kernel *kernel)
         FOR_INSTS (inst, block) {
             inst->position = position += 2;
             FOR_RESULTS (id, inst)
-                variable(kernel, id)->start = variable(kernel, id)->end = position + 1;
+                variable(kernel, id)->start = variable(kernel, id)->end =
+                    position + !variable(kernel, id)->is_wide;
         }
         block->end = position += 2;
     }
@@ -86,7 +88,7 @@ static int compare_starts(const void *left, const void *right, void *kernel)
 static unsigned dwords_written(const Variable *v)
 {
     bool is_load = v->is_scalar && v->definition && v->definition->op == OP_LOAD;
-    return is_load ? GRF_DWORDS * v->definition->result_count : 1;
+    return is_load ? GRF_DWORDS * v->definition->result_count : 1U + v->is_wide;
 }
 
 unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit)
@@ -96,7 +98,8 @@ unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit)
         qsort_r(ids->items, ids->count, sizeof *ids->items, compare_starts, kernel);
     for (size_t i = 0; i < ids->count && busy_until.count <= limit; i++) {
         Variable *first = variable(kernel, ids->items[i]);
-        unsigned size = dwords_written(first), step = first->is_scalar ? first->alignment : 1;
+        unsigned size = dwords_written(first),
+                 step = first->is_scalar ? MAX(first->alignment, 1 + first->is_wide) : 1;
         unsigned count = MAX(size / GRF_DWORDS, 1), place = 0;
         VariableId id = count > 1 ? first->definition->defines : ids->items[i];
         if (count > 1 && first->place != UNPLACED)
@@ -159,7 +162,7 @@ void assign_scalars(Kernel *kernel)
         if (v->is_scalar && v->start && v->place == UNPLACED)
             PUSH(ids, id);
     }
-    unsigned dwords = pack_intervals(kernel, &ids, GRF_COUNT * GRF_DWORDS);
+    unsigned dwords = pack_intervals(kernel, &ids, USUAL_GRFS * GRF_DWORDS);
     while (pairs.count) {
         uint32_t place = variable(kernel, POP(pairs))->place;
         variable(kernel, POP(pairs))->place = place;

@@ -84,26 +84,30 @@ void find_liveness(Kernel *kernel)
     free(w.uses.items);
 }
 
-unsigned start_backward_walk(Kernel *kernel, const Block *block)
+Pressure start_backward_walk(Kernel *kernel, const Block *block)
 {
+    Pressure pressure = {0};
     kernel->walk++;
-    FOR_EACH (id, block->live_out)
+    FOR_EACH (id, block->live_out) {
         variable(kernel, *id)->live_in_walk = kernel->walk;
-    return block->live_out.count;
+        pressure.of[variable(kernel, *id)->is_wide]++;
+    }
+    return pressure;
 }
 
-int pressure_change(const Kernel *kernel, const Inst *inst)
+Pressure pressure_change(const Kernel *kernel, const Inst *inst)
 {
-    int change = 0;
+    Pressure change = {0};
     FOR_RESULTS (id, inst)
-        change -= is_live(kernel, id) && variable(kernel, id)->takes_register;
+        change.of[variable(kernel, id)->is_wide] -=
+            is_live(kernel, id) && variable(kernel, id)->takes_register;
     for (const Operand *source = inst->sources; source < inst->sources + inst->source_count;
          source++) {
         bool is_new = source->file == FILE_VARIABLE && !is_live(kernel, source->value) &&
                       variable(kernel, source->value)->takes_register;
         for (const Operand *earlier = inst->sources; is_new && earlier < source; earlier++)
             is_new = earlier->file != FILE_VARIABLE || earlier->value != source->value;
-        change += is_new;
+        change.of[is_wide(kernel, *source)] += is_new;
     }
     return change;
 }
@@ -122,13 +126,13 @@ void step_backward(Kernel *kernel, Inst *inst)
 
 void measure_block(Kernel *kernel, Block *block)
 {
-    unsigned pressure = block->pressure = start_backward_walk(kernel, block);
+    Pressure pressure = block->pressure = start_backward_walk(kernel, block);
     for (size_t i = block->insts.count; i--;) {
         Inst *inst = block->insts.items[i];
-        pressure += pressure_change(kernel, inst);
+        pressure = plus(pressure, pressure_change(kernel, inst));
         step_backward(kernel, inst);
         /* A message's results may not overlap its sources. */
-        unsigned extra = opcode_has(inst->op, ACCESSES) ? inst->result_count : 0;
-        block->pressure = MAX(block->pressure, pressure + extra);
+        Pressure extra = {{opcode_has(inst->op, ACCESSES) ? inst->result_count : 0}};
+        block->pressure = larger(block->pressure, plus(pressure, extra));
     }
 }

@@ -3,14 +3,11 @@
 #include "lib/ir/report.h"
 #include "lib/ir/stage.h"
 #include "tools/emit/native.h"
+#include "tools/emit/width.h"
 #include "tools/emit/zebin.h"
 
 enum {
-    WIDEST = 32,
-    NARROWEST = 8,
-    MAX_SCALAR_GRFS = 40, /* past this, uniform values go in vector registers, which can spill */
-    MIN_VECTORS = 10,     /* the largest message, and room to move */
-    MAX_SCRATCH_BYTES = 2 * 1024 * 1024,
+    MAX_SCALAR_GRFS = 40,  /* past this, uniform values go in vector registers, which can spill */
     PREFETCH_BYTES = 128,  /* the hardware reads this far past a kernel's end */
     IMMEDIATE_OFFSET = 12, /* in an instruction */
 };
@@ -25,17 +22,21 @@ static const StageOption options[] = {
     {0},
 };
 
-static unsigned forced_simd, vector_budget = GRF_COUNT;
+static Limits limits = {.vectors = MAX_GRFS};
+
+static unsigned number_option(const char *text)
+{
+    char *end;
+    unsigned long number = strtoul(text, &end, 10);
+    return *end ? 0 : MIN(number, MAX_GRFS);
+}
 
 static void read_options(void)
 {
-    char *end = "";
-    if (simd_option && ((forced_simd = strtoul(simd_option, &end, 10)),
-                        *end || (forced_simd != 8 && forced_simd != 16 && forced_simd != 32)))
+    if (simd_option && !is_simd_width(limits.simd = number_option(simd_option)))
         fail_usage("--simd takes 8, 16 or 32");
-    if (vectors_option &&
-        ((vector_budget = strtoul(vectors_option, &end, 10)) < MIN_VECTORS || *end))
-        fail_usage("--vectors takes a number, at least %d", MIN_VECTORS);
+    if (vectors_option && (limits.vectors = number_option(vectors_option)) < MIN_NARROW)
+        fail_usage("--vectors takes a number, at least %d", MIN_NARROW);
 }
 
 static void after(const Kernel *kernel, const char *pass, bool is_ssa)
@@ -46,44 +47,10 @@ static void after(const Kernel *kernel, const char *pass, bool is_ssa)
         validate_kernel(kernel, pass);
 }
 
-static unsigned peak_pressure(const Kernel *kernel)
-{
-    unsigned peak = 0;
-    FOR_MIR_BLOCKS (block, kernel)
-        peak = MAX(peak, block->pressure);
-    return peak;
-}
-
-static int capacity(const Kernel *kernel, unsigned simd)
-{
-    return MIN(vector_capacity(kernel, simd), (int)MIN(vector_budget, GRF_COUNT));
-}
-
-/* The widest that neither spills nor leaves most of a thread's lanes idle. */
-static unsigned choose_width(Kernel *kernel)
-{
-    uint64_t sizes[3];
-    if (forced_simd)
-        return forced_simd;
-    if (kernel_numbers(kernel->function, "intel_reqd_sub_group_size", sizes) == 1) {
-        if (sizes[0] != 8 && sizes[0] != 16 && sizes[0] != 32)
-            fail_at(kernel->function, "the sub-group size must be 8, 16 or 32");
-        return sizes[0];
-    }
-    bool has_size = kernel_numbers(kernel->function, "reqd_work_group_size", sizes) == 3;
-    unsigned simd = WIDEST;
-    while (simd > NARROWEST &&
-           ((int)MAX(peak_pressure(kernel), MIN_VECTORS) > capacity(kernel, simd) ||
-            (has_size && sizes[0] * sizes[1] * sizes[2] <= simd / 2) ||
-            (uint64_t)simd * kernel->private_bytes > MAX_SCRATCH_BYTES / 2))
-        simd /= 2;
-    return simd;
-}
-
 static void select_and_measure(Kernel *kernel, bool use_scalars)
 {
     select_instructions(kernel, use_scalars);
-    kernel->simd = NARROWEST; /* until it is chosen */
+    kernel->simd = 8; /* until it is chosen */
     find_liveness(kernel);
     assign_scalars(kernel);
     after(kernel, "selection", true);
@@ -96,41 +63,42 @@ static void compile_kernel(Kernel *kernel)
         release_kernel(kernel);
         select_and_measure(kernel, false);
     }
-    schedule_for_pressure(kernel, MAX(capacity(kernel, 16), 0));
-    kernel->simd = choose_width(kernel);
-    schedule_for_latency(kernel, MAX(capacity(kernel, kernel->simd) - 2, 0));
+    schedule_for_pressure(kernel, vector_capacity(kernel, 16));
+    choose_width(kernel, limits);
+    schedule_for_latency(kernel, plus(divide_registers(kernel, limits), (Pressure){{-2}}));
     after(kernel, "scheduling", true);
     assign_flags(kernel);
     after(kernel, "flag assignment", true);
     assign_scalars(kernel);
-    if (capacity(kernel, kernel->simd) < MIN_VECTORS)
-        fail_at(kernel->function, "the arguments leave too few registers");
-    kernel->vector_registers = capacity(kernel, kernel->simd);
+    kernel->vector_registers = divide_registers(kernel, limits);
     assign_vectors(kernel);
     after(kernel, "allocation", false);
-    if (scratch_bytes(kernel) > MAX_SCRATCH_BYTES)
+    if (scratch_bytes(kernel) > ir.device->scratch_bytes)
         fail_at(kernel->function, "a work-item needs %u bytes of private memory; at most %u fit",
-                kernel->private_bytes, MAX_SCRATCH_BYTES / kernel->simd - 4 * kernel->spill_slots);
+                kernel->private_bytes + 4 * kernel->spill_slots,
+                ir.device->scratch_bytes / kernel->simd);
 }
 
-static Section write_text(Code *code)
+static Section write_text(Kernel *kernel, Code *code)
 {
     Section text = {.name = format_text(".text.%s", name_of(code->kernel->function))};
     expand_kernel(code);
     apply_workarounds(code);
-    add_waits(code);
+    if (ir.device->scoreboard != SCOREBOARD_IN_HARDWARE)
+        add_waits(code);
     check_rules(code);
     encode(code, &text.bytes);
 
     unsigned instructions = 0;
     FOR_EACH (native, code->natives) {
         instructions += native->op != OP_LABEL;
+        if (native->is_entry)
+            kernel->second_entry = native->offset;
         if (native->symbol)
             PUSH(text.relocations,
                  (Relocation){native->offset + IMMEDIATE_OFFSET, (native->symbol - 1) / 2,
                               RELOCATE_LOW + (native->symbol - 1) % 2, 0});
     }
-    const Kernel *kernel = code->kernel;
     report_figure("simd", kernel->simd);
     report_figure("registers", registers_used(kernel));
     report_figure("instructions", instructions);
@@ -155,11 +123,11 @@ int main(int argc, char **argv)
     static Bytes ze_info;
     Yaml *yaml = begin_ze_info();
     FOR_KERNELS (function) {
-        Kernel kernel = {.function = function};
+        Kernel kernel = {.function = function, .grf_count = USUAL_GRFS};
         Code code = {.kernel = &kernel};
         report_select(function);
         compile_kernel(&kernel);
-        PUSH(texts, write_text(&code));
+        PUSH(texts, write_text(&kernel, &code));
         describe_kernel(yaml, &kernel);
         if (assembly_option)
             write_assembly(assembly_file, &code, texts.count - 1);

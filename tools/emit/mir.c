@@ -23,6 +23,8 @@ Inst *new_copy(Kernel *kernel, Operand to, Operand from)
                                   : from.file == FILE_SLOT ? OP_FILL
                                                            : OP_MOV);
     inst->is_scalar = to.file == FILE_SCALAR;
+    if (to.file == FILE_WIDE || from.file == FILE_WIDE || types[to.type].size == 8)
+        to.type = from.type = TYPE_UQ;
     inst->result = to;
     inst->sources[0] = from;
     inst->result_count = inst->source_count = 1;
@@ -63,5 +65,5 @@ void release_kernel(Kernel *kernel)
     free(kernel->surfaces.items);
     flow_release(&kernel->flow);
     arena_release(&kernel->arena);
-    *kernel = (Kernel){.function = kernel->function};
+    *kernel = (Kernel){.function = kernel->function, .grf_count = kernel->grf_count};
 }

@@ -1,9 +1,10 @@
 /* The machine IR. It is in SSA form until allocation, and does not depend on the SIMD width.
  *
- * A variable holds a dword: one per lane if it is a vector, one in all if it is a scalar. A boolean
- * is 0 or all ones. Vector variables are written only in active lanes and all have one layout, so
- * they are live along a lane's path. Scalars are written whatever the mask, so they are live along
- * the thread's path, which visits both sides of a divergent branch. */
+ * A variable holds a dword, or a qword if it is wide: one per lane if it is a vector, one in all if
+ * it is a scalar. A boolean is 0 or all ones. Vector variables are written only in active lanes,
+ * and each size has registers of its own, so they are live along a lane's path. Scalars are written
+ * whatever the mask, so they are live along the thread's path, which visits both sides of a
+ * divergent branch. */
 #pragma once
 
 #include "lib/ir/flow.h"
@@ -12,7 +13,14 @@
 
 #include <stdio.h>
 
-enum { GRF_BYTES = 32, GRF_COUNT = 128, MAX_SOURCES = 6, UNPLACED = INT32_MAX };
+enum { GRF_BYTES = 32, USUAL_GRFS = 128, MAX_GRFS = 256, MAX_SOURCES = 6, UNPLACED = INT32_MAX };
+
+/* The kinds of vector register. */
+typedef enum { NARROW, WIDE, SIZES } Size;
+
+typedef struct {
+    int of[SIZES];
+} Pressure;
 
 typedef uint32_t VariableId; /* 0 is none */
 typedef LIST(VariableId) VariableIds;
@@ -29,7 +37,8 @@ typedef enum {
     /* Variables become these. */
     FILE_SCALAR, /* byte `value` of the register file; r0 is reached this way from the start */
     FILE_VECTOR, /* vector register `value` */
-    FILE_SLOT,   /* scratch slot `value`, a dword per lane */
+    FILE_WIDE,   /* wide vector register `value` */
+    FILE_SLOT,   /* scratch slot `value`, a dword per lane; a wide value takes two */
 } File;
 
 typedef struct {
@@ -64,8 +73,9 @@ typedef struct {
     bool saturates;
     bool reads_boolean; /* its last source is a predicate that has no flag yet */
     uint8_t predicate, flag;
-    bool sets_all_lanes; /* a scalar instruction whose flag a vector one reads */
-    uint8_t last_uses;   /* a bit for each source that dies here */
+    bool loops_on_address; /* see add_address_loop */
+    bool sets_all_lanes;   /* a scalar instruction whose flag a vector one reads */
+    uint8_t last_uses;     /* a bit for each source that dies here */
     uint8_t dead_results;
     Access access;
     VariableId defines; /* the first result, kept after allocation */
@@ -88,7 +98,7 @@ typedef struct {
     Insts copies[2]; /* after allocation, what the lanes that take each edge must do */
     VariableIds live_in, live_out; /* vector variables; phis count as defined in their block */
     uint32_t start, end;           /* positions */
-    unsigned pressure;
+    Pressure pressure;
     bool is_partial, branches_uniformly;
 } Block;
 
@@ -100,7 +110,7 @@ typedef struct {
     uint32_t live_in_walk;
     uint8_t alignment; /* of a scalar, in dwords */
     bool is_scalar;
-    bool is_spilled;
+    bool is_wide, is_spilled;
     bool takes_register; /* counts as pressure: not a packed scalar, nor a boolean kept in a flag */
 } Variable;
 
@@ -121,13 +131,15 @@ typedef struct {
     LIST(PayloadEntry) payload;
     LIST(uint32_t) surfaces; /* the argument at each binding table index */
     uint32_t payload_bytes, private_bytes, local_bytes;
-    bool has_barrier, has_wide_addresses, has_global_atomics;
+    bool has_barrier, has_wide_addresses, has_global_atomics, has_wide_variables;
     unsigned written_memory; /* MEMORY_* */
 
     uint32_t walk;
-    unsigned simd;
+    unsigned simd, grf_count;
     unsigned scalar_grfs; /* beyond the payload */
-    unsigned vector_registers, used_vector_registers, spill_slots;
+    Pressure vector_registers, used_vector_registers;
+    unsigned spill_slots;
+    uint32_t second_entry; /* where a thread starts whose local ids the hardware has made */
 } Kernel;
 
 #define FOR_INSTS(inst, block)                                                                     \
@@ -163,6 +175,11 @@ static inline Operand retype(Operand operand, DataType type)
     return operand;
 }
 
+static inline bool same_place(Operand a, Operand b)
+{
+    return a.file == b.file && a.value == b.value;
+}
+
 static inline bool is_immediate(Operand operand)
 {
     return operand.file >= FILE_IMMEDIATE && operand.file <= FILE_SYMBOL;
@@ -181,6 +198,16 @@ static inline Variable *variable(const Kernel *kernel, VariableId id)
 static inline bool is_vector(const Kernel *kernel, Operand operand)
 {
     return operand.file == FILE_VARIABLE && !variable(kernel, operand.value)->is_scalar;
+}
+
+static inline bool is_wide(const Kernel *kernel, Operand operand)
+{
+    return operand.file == FILE_VARIABLE && variable(kernel, operand.value)->is_wide;
+}
+
+static inline bool is_vector_of(const Kernel *kernel, Operand operand, Size size)
+{
+    return is_vector(kernel, operand) && is_wide(kernel, operand) == size;
 }
 
 static inline bool is_wide_access(const Inst *inst)
@@ -208,18 +235,39 @@ void validate_kernel(const Kernel *kernel, const char *after);
 /* The passes, in order. */
 void select_instructions(Kernel *kernel, bool use_scalars);
 void find_liveness(Kernel *kernel);
-void schedule_for_pressure(Kernel *kernel, unsigned above);
-void schedule_for_latency(Kernel *kernel, unsigned pressure_limit);
+void schedule_for_pressure(Kernel *kernel, int above);
+void schedule_for_latency(Kernel *kernel, Pressure limit);
 void assign_flags(Kernel *kernel);
 void assign_scalars(Kernel *kernel); /* gives places; assign_vectors rewrites the operands */
 void assign_vectors(Kernel *kernel);
 
 /* liveness.c: walking a block from its end, where the returned number of variables is live. Each
  * step sets the instruction's last uses and dead results. */
-unsigned start_backward_walk(Kernel *kernel, const Block *block);
-int pressure_change(const Kernel *kernel, const Inst *inst); /* if it were the next step */
+Pressure start_backward_walk(Kernel *kernel, const Block *block);
+Pressure pressure_change(const Kernel *kernel, const Inst *inst); /* if it were the next step */
 void step_backward(Kernel *kernel, Inst *inst);
 void measure_block(Kernel *kernel, Block *block); /* a whole walk, which sets its pressure */
+
+/* In narrow registers. */
+static inline int total(Pressure pressure)
+{
+    return pressure.of[NARROW] + 2 * pressure.of[WIDE];
+}
+
+static inline Pressure plus(Pressure a, Pressure b)
+{
+    return (Pressure){{a.of[NARROW] + b.of[NARROW], a.of[WIDE] + b.of[WIDE]}};
+}
+
+static inline Pressure larger(Pressure a, Pressure b)
+{
+    return (Pressure){{MAX(a.of[NARROW], b.of[NARROW]), MAX(a.of[WIDE], b.of[WIDE])}};
+}
+
+static inline bool exceeds(Pressure a, Pressure b)
+{
+    return a.of[NARROW] > b.of[NARROW] || a.of[WIDE] > b.of[WIDE];
+}
 
 static inline bool is_live(const Kernel *kernel, VariableId id)
 {
@@ -239,16 +287,19 @@ unsigned payload_start(unsigned simd);
 unsigned scalar_start(const Kernel *kernel, unsigned simd);
 unsigned staging_grfs(const Kernel *kernel);
 unsigned flag_count(unsigned simd);
-int vector_capacity(const Kernel *kernel, unsigned simd);
-unsigned vector_address(const Kernel *kernel, unsigned index, unsigned lane);
+unsigned staging_start(const Kernel *kernel);
+unsigned lane_offsets_address(const Kernel *kernel); /* 4 times each lane's number, as 16 words */
+int vector_capacity(const Kernel *kernel, unsigned simd); /* in narrow registers */
+unsigned vector_address(const Kernel *kernel, Size size, unsigned index, unsigned lane);
 unsigned registers_used(const Kernel *kernel);
 
-/* Two vector registers past the capacity are kept for the copies on edges. */
+/* Two vector registers of each size past the capacity are kept for the copies on edges. */
 enum { SPARE_VECTORS = 2 };
 
 /* The scratch space is private memory and spill slots. Little private memory comes first, where
  * fills and spills can reach it too. */
 enum { NEAR_PRIVATE_BYTES = 2048 };
+enum { SCRATCH_POINTER_BYTE = 20, SCRATCH_POINTER_MASK = -1024 }; /* where r0 says it is */
 unsigned first_spill_slot(const Kernel *kernel);
 uint32_t private_start(const Kernel *kernel);
 uint64_t scratch_bytes(const Kernel *kernel);

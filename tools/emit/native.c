@@ -8,7 +8,9 @@ Region scalar_region(unsigned byte, DataType type)
 Region packed_region(unsigned byte, DataType type, unsigned lanes)
 {
     Region region = scalar_region(byte, type);
-    if (lanes > 1) {
+    if (lanes > 1 && ir.device->encoding == ENCODING_XE_HP) {
+        region.vertical = 1; /* the same elements, in the form that is compacted there */
+    } else if (lanes > 1) {
         region.vertical = region.width = MIN(lanes, GRF_BYTES / types[type].size);
         region.horizontal = 1;
     }
@@ -25,6 +27,12 @@ Region architecture_region(unsigned number, unsigned byte, DataType type)
     Region region = scalar_region(number * GRF_BYTES + byte, type);
     region.file = REGION_ARF;
     return region;
+}
+
+Region flag_region(const Kernel *kernel, unsigned flag)
+{
+    return architecture_region(ARF_FLAG + flag / 2, flag % 2 * 2,
+                               kernel->simd > 16 ? TYPE_UD : TYPE_UW);
 }
 
 Region as_result(Region region, unsigned stride)
@@ -51,7 +59,12 @@ static Region place_operand(const Kernel *kernel, Operand operand, unsigned firs
         region = packed_region(GRF_BYTES + operand.value * ids + 2 * first_lane, TYPE_UW, lanes);
         break;
     case FILE_VECTOR:
-        region = packed_region(vector_address(kernel, operand.value, first_lane), TYPE_D, lanes);
+        region =
+            packed_region(vector_address(kernel, NARROW, operand.value, first_lane), TYPE_D, lanes);
+        break;
+    case FILE_WIDE:
+        region =
+            packed_region(vector_address(kernel, WIDE, operand.value, first_lane), TYPE_UQ, lanes);
         break;
     default: return (Region){.type = operand.type, .width = 1};
     }
@@ -74,6 +87,8 @@ Region operand_region(const Kernel *kernel, Operand operand, unsigned first_lane
 Extent extent_of(const Native *native, int index)
 {
     const Region *region = index < 0 ? &native->result : &native->sources[index];
+    if (region->file == REGION_INDIRECT)
+        return (Extent){region->value, region->value + INDIRECT_BYTES};
     if (region->file != REGION_GRF || index >= native->source_count)
         return (Extent){0};
     if (native->op == OP_SEND) {
@@ -94,6 +109,11 @@ Native *add_native(Code *code, Native native)
     native.is_partial = code->is_partial;
     PUSH(code->natives, native);
     return &LAST(code->natives);
+}
+
+Native *add_label(Code *code, uint32_t label)
+{
+    return add_native(code, (Native){.op = OP_LABEL, .label = label});
 }
 
 Native *add_sync(Code *code, SyncFunction function)
@@ -131,5 +151,5 @@ unsigned take_staging(Code *code, unsigned count)
     if (code->next_staging + count > all)
         code->next_staging = 0;
     code->next_staging += count;
-    return (GRF_COUNT - all + code->next_staging - count) * GRF_BYTES;
+    return staging_start(code->kernel) + (code->next_staging - count) * GRF_BYTES;
 }

@@ -3,10 +3,25 @@
 
 #include "tools/emit/mir.h"
 
-typedef enum { REGION_NULL, REGION_GRF, REGION_ARF, REGION_IMMEDIATE } RegionFile;
+typedef enum {
+    REGION_NULL,
+    REGION_GRF,
+    REGION_ARF,
+    REGION_IMMEDIATE,
+    REGION_INDIRECT, /* the scalar that a0.0 points at, within INDIRECT_BYTES of `value` */
+} RegionFile;
+
+enum { INDIRECT_BYTES = 4 * GRF_BYTES };
 
 /* Architecture registers, by the hardware's numbers. */
-enum { ARF_ACCUMULATOR = 0x20, ARF_FLAG = 0x30, ARF_CONTROL = 0x80 };
+enum {
+    ARF_ADDRESS = 0x10,
+    ARF_ACCUMULATOR = 0x20,
+    ARF_FLAG = 0x30,
+    ARF_CONTROL = 0x80,
+    ARF_NOTIFICATION = 0x90,
+    ARF_IP = 0xA0
+};
 
 /* Element i is at i / width * vertical + i % width * horizontal; a destination has only the last.
  */
@@ -16,7 +31,25 @@ typedef struct {
     uint8_t vertical, width, horizontal;
 } Region;
 
-typedef enum { UNIT_GATEWAY = 3, UNIT_SPAWNER = 7, UNIT_DATA0 = 10, UNIT_DATA1 = 12 } SharedUnit;
+typedef enum {
+    UNIT_GATEWAY = 3,
+    UNIT_SPAWNER = 7,
+    UNIT_DATA0 = 10,
+    UNIT_DATA1 = 12,
+    UNIT_LSC_LOCAL = 14,
+    UNIT_LSC_GLOBAL = 15
+} SharedUnit;
+
+/* What a distance counts in: the one that the instruction's own types imply, or a named one. */
+typedef enum { PIPE_IMPLIED, PIPE_ALL, PIPE_FLOAT, PIPE_INTEGER } Pipe;
+
+/* A message, apart from its payloads and their lengths. */
+typedef struct {
+    uint32_t descriptor;
+    uint8_t unit;
+    uint8_t surface;   /* LSC's binding table index */
+    bool uses_scratch; /* LSC's surface is the one that a0.2 names */
+} Message;
 
 typedef enum { TOKEN_NONE, TOKEN_SET, TOKEN_RESULT, TOKEN_SOURCES } TokenUse;
 
@@ -28,14 +61,18 @@ typedef struct {
     bool ignores_mask, saturates, writes_accumulator;
     bool is_partial; /* as its block */
     bool is_compact;
+    bool switches_thread; /* Gen9 lets others run, until a register that it does not track is
+                             written */
+    bool is_entry;        /* a label where threads may start */
 
-    uint8_t distance, token, token_use; /* the scoreboard's wait */
+    uint8_t distance, pipe, token, token_use; /* the scoreboard's wait */
 
-    uint8_t unit, second_length; /* of a send; its other lengths are in the descriptor */
+    Message message;
+    uint8_t second_length; /* of a send; its other lengths are in the descriptor */
     bool ends_thread;
-    uint32_t descriptor;
 
     bool jumps_back;
+    bool is_uniform; /* a goto that all active lanes take, or none */
     uint32_t label;  /* a label's number, or where a goto sends its lanes (UIP) */
     uint32_t resume; /* where a goto or join goes when no lane is left (JIP) */
 
@@ -56,12 +93,12 @@ typedef struct {
 
 static inline unsigned message_length(const Native *send)
 {
-    return send->descriptor >> 25 & 15;
+    return send->message.descriptor >> 25 & 15;
 }
 
 static inline unsigned response_length(const Native *send)
 {
-    return send->descriptor >> 20 & 31;
+    return send->message.descriptor >> 20 & 31;
 }
 
 /* native.c: regions, and adding to the code. */
@@ -69,6 +106,7 @@ Region scalar_region(unsigned byte, DataType type);
 Region packed_region(unsigned byte, DataType type, unsigned lanes);
 Region immediate_region(uint32_t bits, DataType type);
 Region architecture_region(unsigned number, unsigned byte, DataType type);
+Region flag_region(const Kernel *kernel, unsigned flag); /* a bit for each lane */
 Region as_result(Region region, unsigned stride);
 Region operand_region(const Kernel *kernel, Operand operand, unsigned first_lane, unsigned lanes);
 
@@ -79,6 +117,7 @@ typedef struct {
 Extent extent_of(const Native *native, int index);
 
 Native *add_native(Code *code, Native native);
+Native *add_label(Code *code, uint32_t label);
 Native *add_sync(Code *code, SyncFunction function);
 
 /* An instruction that ignores the mask; sources that are left out are null. */
@@ -98,11 +137,36 @@ void check_rules(const Code *code);
 void encode(Code *code, Bytes *text);
 void write_assembly(FILE *file, const Code *code, unsigned kernel_number);
 
+/* expand.c */
 void expand_inst(Code *code, const Inst *inst);
-void expand_access(Code *code, const Inst *inst); /* messages.c */
+void add_live_lanes(Code *code, const Inst *inst);
+void add_lane_numbers(Code *code, unsigned byte); /* 0 to 15, as words */
+
+/* messages.c */
+typedef struct {
+    unsigned byte, length; /* in registers; 0 for none */
+} Payload;
+
+Native *add_send(Code *code, Native send, Message message, Payload result, Payload first,
+                 Payload second);
+Native unmasked_send(unsigned lanes);
+void add_messages(Code *code, const Inst *inst); /* for a load, store, atomic, fill or spill */
+
+/* descriptors.c */
+unsigned atomic_words(const Inst *inst);
+Message access_message(const Inst *inst, unsigned lanes);
+Message slot_message(bool writes, unsigned byte, unsigned lanes);
+Message fence_message(bool is_local, bool acquires);
+Message payload_message(unsigned grfs);
+
+/* thread.c */
 void add_prologue(Code *code);
-void add_fence(Code *code, const Inst *inst, bool flushes);
-void fence_before_end(Code *code); /* workarounds.c */
+void add_fence(Code *code, const Inst *inst, bool acquires);
+void add_barrier(Code *code);
 void add_end_of_thread(Code *code);
+
+/* workarounds.c */
+void add_address_loop(Code *code, const Inst *inst);
+void fence_before_end(Code *code);
 
 void write_native(FILE *file, const Native *native, unsigned kernel_number);

@@ -1,14 +1,15 @@
 #include "tools/emit/opcodes.h"
 
-#define OPCODE_ROW(id, name, sources, encoding, properties) {name, sources, encoding, properties},
+#define OPCODE_ROW(id, name, sources, gen9, xe, properties) {name, sources, gen9, xe, properties},
 const OpcodeInfo opcodes[OPCODE_COUNT] = {OPCODES(OPCODE_ROW)};
 
 const TypeInfo types[] = {
-    [TYPE_D] = {"d", 4, 6, true, false},    [TYPE_UD] = {"ud", 4, 2, false, false},
-    [TYPE_F] = {"f", 4, 10, true, true},    [TYPE_W] = {"w", 2, 5, true, false},
-    [TYPE_UW] = {"uw", 2, 1, false, false}, [TYPE_B] = {"b", 1, 4, true, false},
-    [TYPE_UB] = {"ub", 1, 0, false, false}, [TYPE_HF] = {"hf", 2, 9, true, true},
-    [TYPE_V] = {"v", 2, 4, true, false},
+    [TYPE_D] = {"d", 4, 1, 6, true, false},    [TYPE_UD] = {"ud", 4, 0, 2, false, false},
+    [TYPE_F] = {"f", 4, 7, 10, true, true},    [TYPE_W] = {"w", 2, 3, 5, true, false},
+    [TYPE_UW] = {"uw", 2, 2, 1, false, false}, [TYPE_B] = {"b", 1, 5, 4, true, false},
+    [TYPE_UB] = {"ub", 1, 4, 0, false, false}, [TYPE_HF] = {"hf", 2, 10, 9, true, true},
+    [TYPE_DF] = {"df", 8, 6, 11, true, true},  [TYPE_Q] = {"q", 8, 9, 7, true, false},
+    [TYPE_UQ] = {"uq", 8, 8, 3, false, false}, [TYPE_V] = {"v", 2, 6, 4, true, false},
 };
 
 const char *const condition_names[] = {"", "eq", "ne", "gt", "ge", "lt", "le"};

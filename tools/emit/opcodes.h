@@ -18,56 +18,62 @@ enum {
     LOGIC = INVERTS | READS_FIELDS | COMMUTES,
 };
 
-/* X(id, name, sources, encoding, properties). Those without an encoding are macros. */
+/* X(id, name, sources, Gen9's code, Xe's code, properties). Those with no code are macros. */
 #define OPCODES(X)                                                                                 \
-    X(MOV, "mov", 1, 97, ARITHMETIC)                                                               \
-    X(SEL, "sel", 2, 98, ARITHMETIC | COMMUTES)                                                    \
-    X(NOT, "not", 1, 100, 0)                                                                       \
-    X(AND, "and", 2, 101, LOGIC)                                                                   \
-    X(OR, "or", 2, 102, LOGIC)                                                                     \
-    X(XOR, "xor", 2, 103, LOGIC)                                                                   \
-    X(SHR, "shr", 2, 104, 0)                                                                       \
-    X(SHL, "shl", 2, 105, READS_FIELDS)                                                            \
-    X(ASR, "asr", 2, 108, 0)                                                                       \
-    X(ROR, "ror", 2, 110, 0)                                                                       \
-    X(ROL, "rol", 2, 111, 0)                                                                       \
-    X(CMP, "cmp", 2, 112, NEGATES | READS_FIELDS | COMMUTES)                                       \
-    X(CSEL, "csel", 3, 114, 0)                                                                     \
-    X(BFREV, "bfrev", 1, 119, 0)                                                                   \
-    X(ADD, "add", 2, 64, ARITHMETIC | COMMUTES)                                                    \
-    X(MUL, "mul", 2, 65, ARITHMETIC | COMMUTES)                                                    \
-    X(RNDU, "rndu", 1, 68, NEGATES)                                                                \
-    X(RNDD, "rndd", 1, 69, NEGATES)                                                                \
-    X(RNDE, "rnde", 1, 70, NEGATES)                                                                \
-    X(RNDZ, "rndz", 1, 71, NEGATES)                                                                \
-    X(MACH, "mach", 2, 73, COMMUTES)                                                               \
-    X(LZD, "lzd", 1, 74, 0)                                                                        \
-    X(CBIT, "cbit", 1, 77, 0)                                                                      \
-    X(MAD, "mad", 3, 91, ARITHMETIC | COMMUTES)                                                    \
-    X(MATH, "math", 2, 56, NEGATES | OUT_OF_ORDER)                                                 \
-    X(SEND, "send", 2, 49, OUT_OF_ORDER)                                                           \
-    X(SYNC, "sync", 0, 1, 0)                                                                       \
-    X(NOP, "nop", 0, 96, 0)  \
-    X(GOTO, "goto", 0, 46, JUMPS)                                                                  \
-    X(JOIN, "join", 0, 47, JUMPS)                                                                  \
-    X(LABEL, "label", 0, 0, 0)                                                                     \
-    X(BRANCH, "branch", 0, 0, 0)                                                                   \
-    X(LANE_INDEX, "lane_index", 0, 0, 0)                                                           \
-    X(LIVE_LANES, "live_lanes", 0, 0, 0)                                                           \
-    X(LOAD, "load", 0, 0, ACCESSES)                                                                \
-    X(STORE, "store", 0, 0, ACCESSES)                                                              \
-    X(ATOMIC, "atomic", 0, 0, ACCESSES)                                                            \
-    X(FILL, "fill", 0, 0, ACCESSES)                                                                \
-    X(SPILL, "spill", 0, 0, ACCESSES)                                                              \
-    X(FENCE, "fence", 0, 0, ACCESSES)                                                              \
-    X(BARRIER, "barrier", 0, 0, ACCESSES)
+    X(MOV, "mov", 1, 1, 97, ARITHMETIC)                                                            \
+    X(SEL, "sel", 2, 2, 98, ARITHMETIC | COMMUTES)                                                 \
+    X(NOT, "not", 1, 4, 100, 0)                                                                    \
+    X(AND, "and", 2, 5, 101, LOGIC)                                                                \
+    X(OR, "or", 2, 6, 102, LOGIC)                                                                  \
+    X(XOR, "xor", 2, 7, 103, LOGIC)                                                                \
+    X(SHR, "shr", 2, 8, 104, 0)                                                                    \
+    X(SHL, "shl", 2, 9, 105, READS_FIELDS)                                                         \
+    X(ASR, "asr", 2, 12, 108, 0)                                                                   \
+    X(ROR, "ror", 2, 0, 110, 0)                                                                    \
+    X(ROL, "rol", 2, 0, 111, 0)                                                                    \
+    X(CMP, "cmp", 2, 16, 112, NEGATES | READS_FIELDS | COMMUTES)                                   \
+    X(CSEL, "csel", 3, 0, 114, 0)                                                                  \
+    X(BFREV, "bfrev", 1, 23, 119, 0)                                                               \
+    X(ADD, "add", 2, 64, 64, ARITHMETIC | COMMUTES)                                                \
+    X(MUL, "mul", 2, 65, 65, ARITHMETIC | COMMUTES)                                                \
+    X(RNDU, "rndu", 1, 68, 68, NEGATES)                                                            \
+    X(RNDD, "rndd", 1, 69, 69, NEGATES)                                                            \
+    X(RNDE, "rnde", 1, 70, 70, NEGATES)                                                            \
+    X(RNDZ, "rndz", 1, 71, 71, NEGATES)                                                            \
+    X(MACH, "mach", 2, 73, 73, COMMUTES)                                                           \
+    X(LZD, "lzd", 1, 74, 74, 0)                                                                    \
+    X(CBIT, "cbit", 1, 77, 77, 0)                                                                  \
+    X(MAD, "mad", 3, 91, 91, ARITHMETIC | COMMUTES)                                                \
+    X(ADD3, "add3", 3, 0, 82, NEGATES | READS_FIELDS | COMMUTES)                                   \
+    X(BFN, "bfn", 3, 0, 107, 0)                                                                    \
+    X(FBL, "fbl", 1, 76, 76, 0)                                                                    \
+    X(MATH, "math", 2, 56, 56, NEGATES | OUT_OF_ORDER)                                             \
+    X(SEND, "send", 2, 49, 49, OUT_OF_ORDER)                                                       \
+    X(SYNC, "sync", 0, 0, 1, 0)                                                                    \
+    X(NOP, "nop", 0, 126, 96, 0)                                                                   \
+    X(WAIT, "wait", 0, 48, 0, 0)                                                                   \
+    X(JMPI, "jmpi", 0, 32, 32, JUMPS)                                                              \
+    X(GOTO, "goto", 0, 46, 46, JUMPS)                                                              \
+    X(JOIN, "join", 0, 47, 47, JUMPS)                                                              \
+    X(LABEL, "label", 0, 0, 0, 0)                                                                  \
+    X(BRANCH, "branch", 0, 0, 0, 0)                                                                \
+    X(PAIR, "pair", 0, 0, 0, 0)                                                                    \
+    X(LANE_INDEX, "lane_index", 0, 0, 0, 0)                                                        \
+    X(LIVE_LANES, "live_lanes", 0, 0, 0, 0)                                                        \
+    X(LOAD, "load", 0, 0, 0, ACCESSES)                                                             \
+    X(STORE, "store", 0, 0, 0, ACCESSES)                                                           \
+    X(ATOMIC, "atomic", 0, 0, 0, ACCESSES)                                                         \
+    X(FILL, "fill", 0, 0, 0, ACCESSES)                                                             \
+    X(SPILL, "spill", 0, 0, 0, ACCESSES)                                                           \
+    X(FENCE, "fence", 0, 0, 0, ACCESSES)                                                           \
+    X(BARRIER, "barrier", 0, 0, 0, ACCESSES)
 
-#define OPCODE_ENUMERATOR(id, name, sources, encoding, properties) OP_##id,
+#define OPCODE_ENUMERATOR(id, name, sources, gen9, xe, properties) OP_##id,
 typedef enum { OPCODES(OPCODE_ENUMERATOR) OPCODE_COUNT } Opcode;
 
 typedef struct {
     const char *name;
-    uint8_t sources, encoding;
+    uint8_t sources, gen9_code, xe_code;
     uint16_t properties;
 } OpcodeInfo;
 
@@ -88,12 +94,15 @@ typedef enum {
     TYPE_B,
     TYPE_UB,
     TYPE_HF,
+    TYPE_DF,
+    TYPE_Q,
+    TYPE_UQ,
     TYPE_V
 } DataType;
 
 typedef struct {
     const char *name;
-    uint8_t size, encoding;
+    uint8_t size, gen9_code, xe_code;
     bool is_signed, is_real;
 } TypeInfo;
 

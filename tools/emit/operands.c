@@ -33,28 +33,43 @@ Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Ope
     return inst;
 }
 
-static Operand *find_in_pool(Pool *pool, Operand constant)
+void make_wide(Kernel *kernel, VariableId id)
+{
+    variable(kernel, id)->is_wide = kernel->has_wide_variables = true;
+}
+
+Operand natural(const Selector *s, Operand operand)
+{
+    return retype(operand, is_wide(s->kernel, operand) ? TYPE_UQ : TYPE_D);
+}
+
+static Operand *find_in_pool(Pool *pool, Operand low, Operand high)
 {
     for (unsigned i = 0; i < pool->count; i++)
-        if (pool->constants[i].value == constant.value && pool->constants[i].file == constant.file)
-            return &pool->holders[i];
+        if (same_place(pool->entries[i].low, low) && same_place(pool->entries[i].high, high))
+            return &pool->entries[i].holder;
     return NULL;
 }
 
 /* Constants of a loop are loaded before it, as long as the pool has room. */
-static Operand pooled(Selector *s, Operand constant)
+Operand pooled(Selector *s, Operand low, Operand high)
 {
-    Operand *holder = find_in_pool(&s->loop_pool, constant);
-    if (holder || (holder = find_in_pool(&s->block_pool, constant)))
+    Operand *holder = find_in_pool(&s->loop_pool, low, high);
+    if (holder || (holder = find_in_pool(&s->block_pool, low, high)))
         return *holder;
     bool hoists = s->outer_loop != NO_BLOCK && s->loop_pool.count < POOL_SIZE;
     Pool *pool = hoists ? &s->loop_pool : &s->block_pool;
     int block = hoists ? s->kernel->flow.blocks[s->outer_loop].dominator : s->block;
-    Inst *inst = create(s->kernel, block, OP_MOV, true, 1);
-    inst->sources[inst->source_count++] = retype(constant, TYPE_D);
+    Inst *inst = create(s->kernel, block, high.file ? OP_PAIR : OP_MOV, true, 1);
+    inst->sources[inst->source_count++] = retype(low, TYPE_D);
+    if (high.file) {
+        inst->sources[inst->source_count++] = high;
+        make_wide(s->kernel, inst->defines);
+    }
     pool->count %= POOL_SIZE;
-    pool->constants[pool->count] = constant;
-    return pool->holders[pool->count++] = inst->result;
+    pool->entries[pool->count].low = low;
+    pool->entries[pool->count].high = high;
+    return pool->entries[pool->count++].holder = natural(s, inst->result);
 }
 
 static bool is_uniform(const Selector *s, Operand operand)
@@ -62,28 +77,39 @@ static bool is_uniform(const Selector *s, Operand operand)
     return operand.file != FILE_LOCAL_ID && !is_vector(s->kernel, operand);
 }
 
-/* The result of an instruction, as a source that its reader will give a type. */
-static Operand result_of(const Inst *inst)
-{
-    return retype(inst->result, TYPE_D);
-}
-
 Operand copy(Selector *s, Operand from)
 {
     bool inverts = from.modifiers & MODIFY_INVERT;
     from.modifiers &= ~MODIFY_INVERT;
     if (!from.modifiers && !is_field(from))
-        from.type = TYPE_D;
+        from = natural(s, from);
     Inst *inst = append(s, inverts ? OP_NOT : OP_MOV, 1, OPERANDS(from));
-    inst->result.type = types[from.type].is_real ? TYPE_F : TYPE_D;
-    return result_of(inst);
+    inst->result.type = !is_field(from) ? from.type : from.type == TYPE_HF ? TYPE_F : TYPE_D;
+    if (is_wide(s->kernel, from))
+        make_wide(s->kernel, inst->defines);
+    return natural(s, inst->result);
+}
+
+Operand copy_dword(Selector *s, Operand wide, unsigned index)
+{
+    wide = retype(plain(s, wide), TYPE_D);
+    wide.byte = 4 * index;
+    return append(s, OP_MOV, 1, OPERANDS(wide))->result;
+}
+
+/* Without `high`, the upper dword is left undefined. */
+Operand pair(Selector *s, Operand low, Operand high)
+{
+    Inst *inst = append(s, OP_PAIR, 1, high.file ? 2 : 1, (Operand[]){low, high});
+    make_wide(s->kernel, inst->defines);
+    return natural(s, inst->result);
 }
 
 /* A view of a scalar is resolved in a scalar, whoever reads it. */
 static Operand in_register(Selector *s, Operand operand)
 {
     if (is_immediate(operand))
-        return pooled(s, operand);
+        return pooled(s, operand, (Operand){0});
     bool was_scalar = s->is_scalar;
     s->is_scalar = s->use_scalars && is_uniform(s, operand);
     operand = copy(s, operand);
@@ -95,18 +121,18 @@ Operand plain(Selector *s, Operand operand)
 {
     if (operand.modifiers || is_field(operand) || operand.file == FILE_SYMBOL)
         return in_register(s, operand);
-    return retype(operand, TYPE_D);
+    return natural(s, operand);
 }
 
 Operand in_vector(Selector *s, Operand operand)
 {
     bool fits = is_vector(s->kernel, operand) && !operand.modifiers && !is_field(operand);
-    return fits ? retype(operand, TYPE_D) : copy(s, operand);
+    return fits ? natural(s, operand) : copy(s, operand);
 }
 
 Operand as_boolean(Selector *s, Operand operand)
 {
-    return is_immediate(operand) ? pooled(s, operand) : operand;
+    return is_immediate(operand) ? in_register(s, operand) : operand;
 }
 
 Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers)
@@ -138,6 +164,8 @@ Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type)
     bool lies_within = byte + types[type].size <= types[operand.type].size;
     if (operand.modifiers || is_immediate(operand) || !lies_within)
         operand = in_register(s, operand);
+    if (type == TYPE_HF && ir.device->has_rigid_floats && is_field(operand))
+        operand = in_register(s, operand);
     operand.byte += byte;
     return retype(operand, type);
 }
@@ -166,8 +194,8 @@ static bool is_byte(Operand operand)
 static bool takes_immediate(const Inst *inst, DataType type, unsigned index)
 {
     Operand constant = inst->sources[index];
-    if (inst->op == OP_MAD)
-        return type != TYPE_F && index == 2;
+    if (opcodes[inst->op].sources == 3)
+        return !types[type].is_real && inst->op != OP_BFN && index == 2 && is_word(constant);
     return (constant.file != FILE_SYMBOL && inst->op != OP_MATH && index == 1) ||
            inst->op == OP_MOV;
 }
@@ -177,11 +205,12 @@ static bool takes_immediate(const Inst *inst, DataType type, unsigned index)
 static bool takes_field(const Inst *inst, DataType type, unsigned index)
 {
     Operand field = inst->sources[index];
-    if (!opcode_has(inst->op, READS_FIELDS) || (is_byte(field) && (index || inst->op == OP_MAD)))
+    if (!opcode_has(inst->op, READS_FIELDS) || types[type].size == 8 ||
+        (is_byte(field) && (index || opcodes[inst->op].sources == 3)))
         return false;
     if (type == TYPE_UD && types[field.type].is_signed)
         return false;
-    if (inst->op == OP_MAD)
+    if (opcodes[inst->op].sources == 3)
         return index > 0;
     return !index || inst->op == OP_MUL || !is_field(inst->sources[0]);
 }
@@ -191,8 +220,17 @@ static bool takes_modifiers(const Inst *inst, DataType type, unsigned modifiers)
     if (modifiers & MODIFY_INVERT)
         return opcode_has(inst->op, INVERTS);
     /* Wa_1604601757: no modifier on the product of a dword and a word. */
-    return type == TYPE_F ? opcode_has(inst->op, NEGATES)
-                          : type == TYPE_D && (inst->op == OP_ADD || inst->op == OP_MOV);
+    return opcode_has(inst->op, NEGATES) &&
+           (types[type].is_real ||
+            (type == TYPE_D && (inst->op == OP_ADD || inst->op == OP_ADD3 || inst->op == OP_MOV)));
+}
+
+Operand beside_qwords(Selector *s, Operand dwords)
+{
+    dwords = plain(s, dwords);
+    return ir.device->has_rigid_64_bits && is_vector(s->kernel, dwords)
+               ? pair(s, dwords, (Operand){0})
+               : dwords;
 }
 
 static Operand fit_source(Selector *s, const Inst *inst, DataType type, unsigned index)
@@ -204,6 +242,12 @@ static Operand fit_source(Selector *s, const Inst *inst, DataType type, unsigned
                     : !operand.modifiers || takes_modifiers(inst, type, operand.modifiers);
     if (!fits)
         operand = in_register(s, operand);
+    if (inst->op == OP_MAD && type == TYPE_DF && !is_vector(s->kernel, operand))
+        operand = copy(s, operand); /* it cannot spread one double over the lanes */
+    if (opcodes[inst->op].sources == 3 && operand.file == FILE_IMMEDIATE)
+        return as_word(operand);
+    if (types[type].size == 8 && !is_wide(s->kernel, operand))
+        return retype(beside_qwords(s, operand), TYPE_UD); /* a shift's count */
     return is_field(operand) ? operand : retype(operand, type);
 }
 
@@ -220,7 +264,7 @@ static Condition mirrored(Condition condition)
 static void commute(Inst *inst, DataType type)
 {
     bool is_product = inst->op == OP_MUL || inst->op == OP_MAD;
-    if (!opcode_has(inst->op, COMMUTES) || (is_product && type != TYPE_F))
+    if (!opcode_has(inst->op, COMMUTES) || (is_product && !types[type].is_real))
         return;
     Operand *pair = &inst->sources[opcodes[inst->op].sources - 2], first = pair[0];
     if (is_immediate(pair[1]) || (!is_immediate(first) && (!is_byte(pair[1]) || is_byte(first))))
@@ -242,10 +286,12 @@ static Inst *add_fitted(Selector *s, Inst draft, DataType type)
     inst->condition = draft.condition;
     inst->reads_boolean = draft.reads_boolean;
     inst->result.type = type;
+    if (types[type].size == 8 && draft.op != OP_CMP)
+        make_wide(s->kernel, inst->defines);
     /* Of a scalar, the hardware can write only some dwords of a register this way. */
-    variable(s->kernel, inst->defines)->alignment = draft.op == OP_MACH  ? GRF_BYTES / 4
-                                                    : draft.op == OP_MAD ? 2
-                                                                         : 1;
+    variable(s->kernel, inst->defines)->alignment = draft.op == OP_MACH              ? GRF_BYTES / 4
+                                                    : opcodes[draft.op].sources == 3 ? 2
+                                                                                     : 1;
     return inst;
 }
 
@@ -262,16 +308,15 @@ Inst *alu_if(Selector *s, Opcode op, Condition condition, DataType type, Operand
         s, (Inst){.op = op, .condition = condition, .source_count = 2, .sources = {x, y}}, type);
 }
 
-/* The multiplier takes a dword and a word. `addend` may be absent. */
-static Operand multiply_by_word(Selector *s, Operand x, Operand factor, Operand addend)
+/* One instruction's product: of a dword and a word, on most devices. `addend` may be absent. */
+static Operand multiply_once(Selector *s, Operand x, Operand factor, Operand addend)
 {
-    if (factor.file == FILE_IMMEDIATE)
+    if (fits_word(factor))
         factor = as_word(factor);
     if (!addend.file)
         return alu(s, OP_MUL, TYPE_D, OPERANDS(x, factor))->result;
-    if (is_immediate(addend) || is_field(addend) || addend.modifiers)
-        return alu(s, OP_ADD, TYPE_D,
-                   OPERANDS(multiply_by_word(s, x, factor, (Operand){0}), addend))
+    if (!ir.device->has_integer_mad || is_immediate(addend) || is_field(addend) || addend.modifiers)
+        return alu(s, OP_ADD, TYPE_D, OPERANDS(multiply_once(s, x, factor, (Operand){0}), addend))
             ->result;
     return alu(s, OP_MAD, TYPE_D, OPERANDS(addend, x, factor))->result;
 }
@@ -279,18 +324,20 @@ static Operand multiply_by_word(Selector *s, Operand x, Operand factor, Operand 
 Operand multiply_add(Selector *s, Operand x, Operand y, Operand addend)
 {
     if (is_word(y))
-        return multiply_by_word(s, x, y, addend);
+        return multiply_once(s, x, y, addend);
     if (is_word(x))
-        return multiply_by_word(s, y, x, addend);
+        return multiply_once(s, y, x, addend);
     if (is_immediate(x) && !is_immediate(y))
         return multiply_add(s, y, x, addend);
     x = plain(s, x);
     y = plain(s, y);
-    Operand high = multiply_by_word(s, x, field_of(s, y, 2, TYPE_UW), (Operand){0});
+    if (ir.device->has_dword_multiply)
+        return multiply_once(s, x, y, addend);
+    Operand high = multiply_once(s, x, field_of(s, y, 2, TYPE_UW), (Operand){0});
     high = alu(s, OP_SHL, TYPE_D, OPERANDS(high, immediate(16)))->result;
     if (addend.file)
         high = alu(s, OP_ADD, TYPE_D, OPERANDS(high, addend))->result;
-    return multiply_by_word(s, x, field_of(s, y, 0, TYPE_UW), high);
+    return multiply_once(s, x, field_of(s, y, 0, TYPE_UW), high);
 }
 
 Operand multiply(Selector *s, Operand x, Operand y)

@@ -19,7 +19,20 @@ unsigned scalar_start(const Kernel *kernel, unsigned simd)
 
 unsigned staging_grfs(const Kernel *kernel)
 {
-    return kernel->has_wide_addresses ? 8 : 2;
+    return kernel->has_wide_addresses || kernel->has_wide_variables ? 8
+           : ir.device->has_lsc                                     ? 4
+                                                                    : 2;
+}
+
+unsigned staging_start(const Kernel *kernel)
+{
+    return (kernel->grf_count - staging_grfs(kernel)) * GRF_BYTES;
+}
+
+/* Only LSC needs an address for each lane to reach a slot. */
+unsigned lane_offsets_address(const Kernel *kernel)
+{
+    return staging_start(kernel) - (ir.device->has_lsc ? GRF_BYTES : 0);
 }
 
 unsigned flag_count(unsigned simd)
@@ -34,21 +47,24 @@ static unsigned vector_start(const Kernel *kernel, unsigned simd)
 
 int vector_capacity(const Kernel *kernel, unsigned simd)
 {
-    int bytes = (GRF_COUNT - staging_grfs(kernel)) * GRF_BYTES - vector_start(kernel, simd);
-    return bytes / (int)(4 * simd) - SPARE_VECTORS;
+    int bytes = lane_offsets_address(kernel) - vector_start(kernel, simd);
+    return bytes / (int)(4 * simd) -
+           total((Pressure){{SPARE_VECTORS, kernel->has_wide_variables * SPARE_VECTORS}});
 }
 
-unsigned vector_address(const Kernel *kernel, unsigned index, unsigned lane)
+unsigned vector_address(const Kernel *kernel, Size size, unsigned index, unsigned lane)
 {
-    index += lane / HALF_LANES * (kernel->vector_registers + SPARE_VECTORS);
-    return vector_start(kernel, kernel->simd) +
-           4 * (index * MIN(kernel->simd, HALF_LANES) + lane % HALF_LANES);
+    unsigned start = vector_start(kernel, kernel->simd);
+    if (size == WIDE)
+        start += 4 * kernel->simd * (kernel->vector_registers.of[NARROW] + SPARE_VECTORS);
+    index += lane / HALF_LANES * (kernel->vector_registers.of[size] + SPARE_VECTORS);
+    return start + (4 << size) * (index * MIN(kernel->simd, HALF_LANES) + lane % HALF_LANES);
 }
 
 unsigned registers_used(const Kernel *kernel)
 {
-    unsigned bytes =
-        vector_start(kernel, kernel->simd) + 4 * kernel->simd * kernel->used_vector_registers;
+    unsigned bytes = vector_start(kernel, kernel->simd) +
+                     4 * kernel->simd * total(kernel->used_vector_registers);
     return bytes / GRF_BYTES + staging_grfs(kernel);
 }
 

@@ -14,6 +14,7 @@ static void print_operand(FILE *file, const Kernel *kernel, Operand operand)
         [FILE_LOCAL_ID] = "id%u",
         [FILE_SCALAR] = "byte%u",
         [FILE_VECTOR] = "v%u",
+        [FILE_WIDE] = "w%u",
         [FILE_SLOT] = "slot%u",
     };
     fprintf(file, " %s%s%s", operand.modifiers & MODIFY_NEGATE ? "-" : "",
@@ -37,7 +38,9 @@ static void print_insts(FILE *file, const Kernel *kernel, const Insts *insts, co
         if (inst->predicate)
             fprintf(file, "(%sf%u) ", predicates[inst->predicate], inst->flag);
         fputs(opcodes[inst->op].name, file);
-        if (inst->condition || inst->function)
+        if (inst->op == OP_BFN)
+            fprintf(file, ".0x%X", inst->function);
+        else if (inst->condition || inst->function)
             fprintf(file, ".%s",
                     inst->function ? math_names[inst->function] : condition_names[inst->condition]);
         if (inst->saturates)
@@ -57,8 +60,8 @@ void print_kernel(FILE *file, const Kernel *kernel, const char *after)
 {
     fprintf(file, "kernel %s, after %s\n", name_of(kernel->function), after);
     FOR_MIR_BLOCKS (block, kernel) {
-        fprintf(file, "block %d: pressure %u%s\n", (int)(block - kernel->blocks), block->pressure,
-                block->is_partial ? ", partial" : "");
+        fprintf(file, "block %d: pressure %d%s\n", (int)(block - kernel->blocks),
+                total(block->pressure), block->is_partial ? ", partial" : "");
         FOR_EACH (phi, block->phis) {
             fputs("    phi", file);
             print_operand(file, kernel, make_operand(FILE_VARIABLE, phi->result));

@@ -2,7 +2,7 @@
  * written: one that breaks a rule is a fault of this compiler, and never becomes a binary. */
 #include "tools/emit/native.h"
 
-enum { FIRST_END_OF_THREAD_GRF = 112 };
+enum { END_OF_THREAD_GRFS = 16 };
 
 static bool is_power_of_two(unsigned number)
 {
@@ -11,8 +11,6 @@ static bool is_power_of_two(unsigned number)
 
 static const char *check_extent(Extent extent, const Region *region)
 {
-    if (extent.end > GRF_COUNT * GRF_BYTES)
-        return "an operand lies past the last register";
     if (extent.first % types[region->type].size)
         return "an operand is not aligned to its type";
     return NULL;
@@ -31,6 +29,9 @@ static const char *check_source_region(const Native *n, int index)
                : r->modifiers                       ? "an immediate has a modifier"
                                                     : NULL;
     }
+    if (ir.device->encoding == ENCODING_GEN9 && n->source_count == 3 &&
+        (r->vertical ? r->horizontal != 1 || r->value % 16 : types[r->type].size == 8))
+        return "three sources must be packed and aligned, or scalar floats";
     if (r->width > n->lanes || (r->width == 1 && r->horizontal) || (n->lanes == 1 && r->vertical) ||
         (r->width == n->lanes && r->horizontal && r->vertical != r->width * r->horizontal))
         return "a region's width and strides do not agree";
@@ -78,7 +79,7 @@ static const char *check_operation(const Native *n)
     if (n->op != OP_MOV && types[n->result.type].is_real != is_real)
         return "only mov converts between integer and float";
     if ((n->op == OP_MUL || n->op == OP_MAD) && !is_real) {
-        if (types[last->type].size != 2)
+        if (types[last->type].size != 2 && !ir.device->has_dword_multiply)
             return "an integer product's last factor must be a word";
         if (last[-1].modifiers || last->modifiers || n->saturates || n->condition)
             return "an integer product takes no modifier";
@@ -99,42 +100,85 @@ static bool overlap(Extent a, Extent b)
     return a.first < b.end && b.first < a.end;
 }
 
-static const char *check_send(const Native *n)
+static const char *check_send(const Native *n, unsigned grf_count)
 {
     Extent result = extent_of(n, -1), first = extent_of(n, 0), second = extent_of(n, 1);
     if (first.first == first.end)
         return "a message has no payload";
     if ((result.first | first.first | second.first) % GRF_BYTES)
         return "a payload must start a register";
-    if (MAX(result.end, MAX(first.end, second.end)) > GRF_COUNT * GRF_BYTES)
-        return "a payload lies past the last register";
     if (overlap(first, second) || overlap(result, first) || overlap(result, second))
         return "a message's payloads overlap";
-    if (n->ends_thread && first.first < FIRST_END_OF_THREAD_GRF * GRF_BYTES)
-        return "the last message must come from r112 to r127";
+    if (n->ends_thread && first.first < (grf_count - END_OF_THREAD_GRFS) * GRF_BYTES)
+        return "the last message must come from the last sixteen registers";
     return NULL;
 }
 
-static const char *broken_rule(const Native *n)
+static bool has_qwords(const Native *n)
 {
-    if (!opcodes[n->op].encoding)
-        return "a macro was not expanded";
+    bool found = types[n->result.type].size == 8;
+    for (int i = 0; i < n->source_count; i++)
+        found |= types[n->sources[i].type].size == 8;
+    return found;
+}
+
+static bool is_available(const Native *n)
+{
+    const Device *device = ir.device;
+    bool is_integer = !types[n->result.type].is_real;
+    if (has_qwords(n) &&
+        (!device->has_fp64 || n->op == OP_MATH || (n->op >= OP_RNDU && n->op <= OP_RNDZ)))
+        return false;
+    switch (n->op) {
+    case OP_ADD3:
+    case OP_BFN: return device->has_add3_and_bfn;
+    case OP_MAD: return !is_integer || device->has_integer_mad;
+    case OP_MATH: return !is_integer || device->has_integer_division;
+    default:
+        return device->encoding == ENCODING_GEN9 ? opcodes[n->op].gen9_code
+                                                 : opcodes[n->op].xe_code;
+    }
+}
+
+/* Where the hardware cannot move elements between a source and the result. */
+static const char *check_rigid_source(const Native *n, const Region *r)
+{
+    bool is_rigid = has_qwords(n) ? ir.device->has_rigid_64_bits
+                                  : ir.device->has_rigid_floats && types[n->result.type].is_real;
+    if (!is_rigid || !r->vertical || r->file != REGION_GRF)
+        return NULL;
+    unsigned pitch = (r->width == 1 ? r->vertical : r->horizontal) * types[r->type].size;
+    return pitch == n->result.horizontal * types[n->result.type].size &&
+                   r->value % GRF_BYTES == n->result.value % GRF_BYTES
+               ? NULL
+               : "a source must have the result's pitch and offset";
+}
+
+static const char *broken_rule(const Native *n, unsigned grf_count)
+{
+    if (!is_available(n))
+        return "the device has no such instruction";
+    for (int i = -1; i < n->source_count; i++)
+        if (extent_of(n, i).end > grf_count * GRF_BYTES)
+            return "an operand lies past the last register";
     if (!is_power_of_two(n->lanes) || n->first_lane % n->lanes || n->first_lane + n->lanes > 32)
         return "the lanes are not an aligned group";
     if (n->op == OP_SEND)
-        return check_send(n);
+        return check_send(n, grf_count);
     if (!opcodes[n->op].sources)
         return NULL;
     const char *rule = check_result(n);
     for (int i = 0; !rule && i < n->source_count; i++)
-        rule = check_source_region(n, i);
+        if (!(rule = check_source_region(n, i)))
+            rule = check_rigid_source(n, &n->sources[i]);
     return rule ? rule : check_operation(n);
 }
 
 void check_rules(const Code *code)
 {
     FOR_EACH (native, code->natives) {
-        const char *rule = native->op == OP_LABEL ? NULL : broken_rule(native);
+        const char *rule =
+            native->op == OP_LABEL ? NULL : broken_rule(native, code->kernel->grf_count);
         if (rule) {
             write_native(stderr, native, 0);
             fail_internal("%s: %s", name_of(code->kernel->function), rule);

@@ -28,7 +28,8 @@ typedef struct {
     LIST(Node) nodes;
     LIST(uint32_t) edges, ready, reads[MEMORY_KINDS];
     Insts order;
-    unsigned limit, pressure, live_flags, cycle;
+    Pressure limit, pressure;
+    unsigned live_flags, cycle;
 } Scheduler;
 
 static unsigned latency(const Inst *inst)
@@ -103,11 +104,11 @@ static int flag_change(const Scheduler *s, const Inst *inst)
 static int64_t cost_of(const Scheduler *s, uint32_t node)
 {
     const Inst *inst = s->block->insts.items[node];
-    int change = pressure_change(s->kernel, inst);
+    Pressure change = pressure_change(s->kernel, inst);
     unsigned flags = s->live_flags + flag_change(s, inst) + (inst->op == OP_CMP);
     int64_t cost = flags > flag_count(s->kernel->simd) ? INT64_C(1) << 48 : 0;
-    if (s->pressure + change + inst->result_count > s->limit)
-        return cost + ((int64_t)(change + 2 * MAX_SOURCES) << 32);
+    if (exceeds(plus(plus(s->pressure, change), (Pressure){{inst->result_count}}), s->limit))
+        return cost + ((int64_t)(total(change) + 2 * MAX_SOURCES) << 32);
     return cost + MAX(s->nodes.items[node].ready_at, s->cycle) - s->cycle;
 }
 
@@ -143,7 +144,7 @@ static void place(Scheduler *s, uint32_t index)
 {
     Inst *inst = s->block->insts.items[index];
     const Node *node = &s->nodes.items[index];
-    s->pressure += pressure_change(s->kernel, inst);
+    s->pressure = plus(s->pressure, pressure_change(s->kernel, inst));
     s->live_flags += flag_change(s, inst);
     step_backward(s->kernel, inst);
     s->cycle = MAX(s->cycle, node->ready_at);
@@ -179,17 +180,17 @@ static void schedule_block(Scheduler *s, Block *block)
         place(s, node);
         s->order.items[i] = block->insts.items[node];
     }
-    unsigned allowed = MAX(s->limit, block->pressure);
+    Pressure allowed = larger(s->limit, block->pressure);
     swap_orders(s);
-    if (block->pressure > allowed)
+    if (exceeds(block->pressure, allowed))
         swap_orders(s);
 }
 
-static void schedule(Kernel *kernel, unsigned limit, unsigned above)
+static void schedule(Kernel *kernel, Pressure limit, int above)
 {
     Scheduler s = {.kernel = kernel, .limit = limit};
     FOR_MIR_BLOCKS (block, kernel)
-        if (block->pressure >= above && block->insts.count > 2)
+        if (total(block->pressure) >= above && block->insts.count > 2)
             schedule_block(&s, block);
     free(s.nodes.items);
     free(s.edges.items);
@@ -199,12 +200,12 @@ static void schedule(Kernel *kernel, unsigned limit, unsigned above)
         free(s.reads[kind].items);
 }
 
-void schedule_for_pressure(Kernel *kernel, unsigned above)
+void schedule_for_pressure(Kernel *kernel, int above)
 {
-    schedule(kernel, 0, above + 1);
+    schedule(kernel, (Pressure){0}, above + 1);
 }
 
-void schedule_for_latency(Kernel *kernel, unsigned pressure_limit)
+void schedule_for_latency(Kernel *kernel, Pressure limit)
 {
-    schedule(kernel, pressure_limit, 0);
+    schedule(kernel, limit, 0);
 }

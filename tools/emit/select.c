@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* Operations that are one instruction. Where `type` is left out it is TYPE_D. */
+/* Operations that are one instruction. Where `type` is left out it is TYPE_D. For a
+ * double, each type stands for its 64-bit form. */
 typedef struct {
     bool exists;
     uint8_t op, type, result_type, condition, function;
@@ -33,6 +34,8 @@ static const Form instruction_forms[] = {
     [LLVMFMul] = FORM(MUL, REAL),
     [LLVMSIToFP] = FORM(MOV, TO(F)),
     [LLVMUIToFP] = FORM(MOV, UNSIGNED, TO(F)),
+    [LLVMFPExt] = FORM(MOV, REAL, TO(F)),
+    [LLVMFPTrunc] = FORM(MOV, REAL, TO(F)),
     [LLVMFPToSI] = FORM(MOV, REAL, TO(D)),
     [LLVMFPToUI] = FORM(MOV, REAL, TO(UD)),
 };
@@ -69,6 +72,8 @@ static const Form gen_forms[GEN_COUNT] = {
     [GEN_COS] = FORM(MATH, REAL, .function = MATH_COS),
     [GEN_TO_SIGNED] = FORM(MOV, REAL, TO(D)),
     [GEN_TO_UNSIGNED] = FORM(MOV, REAL, TO(UD)),
+    [GEN_FROM_SIGNED] = FORM(MOV, TO(F)),
+    [GEN_FROM_UNSIGNED] = FORM(MOV, UNSIGNED, TO(F)),
     [GEN_TO_HALF] = FORM(MOV, REAL, TO(HF)),
     [GEN_SATURATE] = FORM(MOV, REAL, .saturates = true),
 };
@@ -87,6 +92,11 @@ static bool is_scalar_value(const Selector *s, Value value)
 
 Operand operand_for(Selector *s, Value value)
 {
+    if (type_of(value) == ir.f64 && LLVMIsConstant(value)) {
+        uint64_t bits = 0;
+        get_constant(LLVMConstBitCast(value, ir.i64), &bits);
+        return pooled(s, immediate(bits), immediate(bits >> 32));
+    }
     if (LLVMIsAConstantInt(value))
         return immediate(LLVMConstIntGetSExtValue(value));
     if (LLVMIsAConstantFP(value))
@@ -106,21 +116,53 @@ Operand source(Selector *s, unsigned index)
     return operand_for(s, operand(s->current, index));
 }
 
+static DataType sized_for(Value value, DataType type)
+{
+    return type_of(value) != ir.f64 ? type
+           : type == TYPE_F         ? TYPE_DF
+           : type == TYPE_D         ? TYPE_Q
+                                    : TYPE_UQ;
+}
+
 static DataType type_for(Value value)
 {
-    return type_of(value) == ir.f32 ? TYPE_F : TYPE_D;
+    return type_of(value) == ir.f64 ? TYPE_DF : type_of(value) == ir.f32 ? TYPE_F : TYPE_D;
+}
+
+/* A result that is narrower than its source keeps the source's pitch, so it starts out wide. */
+static Operand select_conversion(Selector *s, DataType from, DataType to)
+{
+    Operand x = source(s, 0);
+    bool widens = types[to].size == 8 && types[from].size < 8;
+    if (is_field(x) && ir.device->has_rigid_floats)
+        x = plain(s, x);
+    Inst *inst = widens ? append(s, OP_MOV, 1, OPERANDS(retype(beside_qwords(s, x), from)))
+                        : alu(s, OP_MOV, from, OPERANDS(x));
+    inst->result.type = to;
+    if (widens)
+        make_wide(s->kernel, inst->defines);
+    return types[from].size == 8 && types[to].size < 8 ? copy_dword(s, inst->result, 0)
+                                                       : inst->result;
 }
 
 static Operand select_form(Selector *s, const Form *form, unsigned count)
 {
+    DataType type = sized_for(operand(s->current, 0), form->type);
+    if (form->converts)
+        return natural(s, select_conversion(s, type, sized_for(s->current, form->result_type)));
     Operand x = source(s, 0), y = count > 1 ? source(s, 1) : x;
-    Inst *inst = form->condition ? alu_if(s, form->op, form->condition, form->type, x, y)
-                                 : alu(s, form->op, form->type, count, (Operand[]){x, y});
+    Inst *inst = form->condition ? alu_if(s, form->op, form->condition, type, x, y)
+                                 : alu(s, form->op, type, count, (Operand[]){x, y});
     inst->function = form->function;
     inst->saturates = form->saturates;
-    if (form->converts)
-        inst->result.type = form->result_type;
-    return retype(inst->result, TYPE_D);
+    return inst->result;
+}
+
+static Operand select_bfn(Selector *s)
+{
+    Inst *inst = alu(s, OP_BFN, TYPE_UD, OPERANDS(source(s, 0), source(s, 1), source(s, 2)));
+    inst->function = constant_operand(s->current, 3);
+    return inst->result;
 }
 
 static Operand select_comparison(Selector *s, bool is_real)
@@ -140,7 +182,8 @@ static Operand select_comparison(Selector *s, bool is_real)
     unsigned row = is_real ? (unsigned)LLVMGetFCmpPredicate(s->current)
                            : (unsigned)LLVMGetICmpPredicate(s->current);
     Operand x = source(s, 0), y = source(s, 1);
-    return alu_if(s, OP_CMP, comparisons[row].condition, comparisons[row].type, x, y)->result;
+    DataType type = sized_for(operand(s->current, 0), comparisons[row].type);
+    return alu_if(s, OP_CMP, comparisons[row].condition, type, x, y)->result;
 }
 
 static Operand select_choice(Selector *s)
@@ -153,7 +196,8 @@ static Operand select_choice(Selector *s)
         return alu(s, fixed.value ? OP_OR : OP_AND, TYPE_D, OPERANDS(condition, other))->result;
     }
     /* Floats move as integers unless a modifier says otherwise, which keeps every bit of a NaN. */
-    DataType type = x.modifiers || y.modifiers ? type_for(s->current) : TYPE_D;
+    DataType type =
+        x.modifiers || y.modifiers ? type_for(s->current) : sized_for(s->current, TYPE_D);
     return alu(s, OP_SEL, type, OPERANDS(x, y, as_boolean(s, condition)))->result;
 }
 
@@ -197,6 +241,14 @@ static Operand select_call(Selector *s)
         if (type == TYPE_D)
             return multiply_add(s, source(s, 0), source(s, 1), source(s, 2));
         return alu(s, OP_MAD, type, OPERANDS(source(s, 2), source(s, 0), source(s, 1)))->result;
+    case GEN_ADD3:
+        return alu(s, OP_ADD3, TYPE_D, OPERANDS(source(s, 0), source(s, 1), source(s, 2)))->result;
+    case GEN_BFN: return select_bfn(s);
+    case GEN_PAIR: {
+        Operand low = plain(s, source(s, 0));
+        return pair(s, low, plain(s, source(s, 1)));
+    }
+    case GEN_WORD: return copy_dword(s, source(s, 0), constant_operand(s->current, 1) != 0);
     case GEN_ABS: return copy(s, modified(s, source(s, 0), type, MODIFY_ABSOLUTE));
     case GEN_MODIFY: return modified(s, source(s, 0), type, constant_operand(s->current, 1));
     case GEN_FIELD: return select_field(s);
@@ -245,7 +297,7 @@ static Operand select_value(Selector *s)
     case LLVMSub:
     case LLVMFSub: return select_subtraction(s, type_for(s->current));
     case LLVMMul: return multiply(s, source(s, 0), source(s, 1));
-    case LLVMFNeg: return copy(s, modified(s, source(s, 0), TYPE_F, MODIFY_NEGATE));
+    case LLVMFNeg: return copy(s, modified(s, source(s, 0), type_for(s->current), MODIFY_NEGATE));
     case LLVMZExt: return alu(s, OP_AND, TYPE_D, OPERANDS(source(s, 0), immediate(1)))->result;
     case LLVMBitCast: return plain(s, source(s, 0));
     case LLVMSExt:
@@ -269,8 +321,7 @@ static void select_instruction(Selector *s, Value instruction)
     /* A view of a scalar must not stand for a value that outlives it, past a divergent loop. */
     if (!s->is_scalar && result.file == FILE_VARIABLE && !is_vector(s->kernel, result))
         result = copy(s, result);
-    remember(s, instruction,
-             result.modifiers || is_field(result) ? result : retype(result, TYPE_D));
+    remember(s, instruction, result.modifiers || is_field(result) ? result : natural(s, result));
 }
 
 static void create_phis(Selector *s, int index)
@@ -280,7 +331,9 @@ static void create_phis(Selector *s, int index)
         VariableId id = new_variable(s->kernel, index, is_scalar_value(s, phi));
         PUSH(block->phis,
              (Phi){id, ARENA_ARRAY(&s->kernel->arena, Operand, block->flow->predecessors.count)});
-        remember(s, phi, make_operand(FILE_VARIABLE, id));
+        if (type_of(phi) == ir.f64)
+            make_wide(s->kernel, id);
+        remember(s, phi, natural(s, make_operand(FILE_VARIABLE, id)));
     }
 }
 

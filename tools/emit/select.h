@@ -8,7 +8,10 @@ enum { POOL_SIZE = 48 };
 
 /* Scalars that hold constants which an instruction could not take as immediates. */
 typedef struct {
-    Operand constants[POOL_SIZE], holders[POOL_SIZE];
+    struct {
+        Operand low, high; /* `high` is absent for a dword */
+        Operand holder;
+    } entries[POOL_SIZE];
     unsigned count;
 } Pool;
 
@@ -39,9 +42,15 @@ Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Ope
 Inst *alu(Selector *s, Opcode op, DataType type, unsigned count, const Operand *sources);
 Inst *alu_if(Selector *s, Opcode op, Condition condition, DataType type, Operand x, Operand y);
 
+void make_wide(Kernel *kernel, VariableId id);
+Operand natural(const Selector *s, Operand operand); /* with the type of a whole value */
+Operand pooled(Selector *s, Operand low, Operand high);
+Operand pair(Selector *s, Operand low, Operand high);
 Operand copy(Selector *s, Operand from);
-Operand plain(Selector *s, Operand operand);     /* a whole dword with no modifier */
-Operand in_vector(Selector *s, Operand operand); /* a plain vector variable */
+Operand copy_dword(Selector *s, Operand wide, unsigned index);
+Operand plain(Selector *s, Operand operand);        /* a whole dword with no modifier */
+Operand in_vector(Selector *s, Operand operand);    /* a plain vector variable */
+Operand beside_qwords(Selector *s, Operand dwords); /* for a 64-bit instruction to read */
 Operand as_boolean(Selector *s, Operand operand);
 Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers);
 Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type);

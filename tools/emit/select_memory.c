@@ -4,9 +4,6 @@
  * that lanes which use the same index share a cache line. */
 #include "tools/emit/select.h"
 
-/* r0.5 holds the thread's scratch offset in its upper bits. */
-enum { SCRATCH_POINTER_BYTE = 20, SCRATCH_POINTER_MASK = -1024 };
-
 static bool is_near_private(const Kernel *kernel, Value call)
 {
     uint64_t address;
@@ -31,10 +28,13 @@ void prepare_private_memory(Selector *s)
     if (!needs_private_base(s->kernel))
         return;
     s->is_scalar = true;
-    Operand pointer = make_operand(FILE_SCALAR, SCRATCH_POINTER_BYTE);
-    Operand base =
-        alu(s, OP_AND, TYPE_D, OPERANDS(pointer, immediate(SCRATCH_POINTER_MASK)))->result;
-    base = alu(s, OP_ADD, TYPE_D, OPERANDS(base, make_operand(FILE_PRIVATE_START, 0)))->result;
+    Operand base = make_operand(FILE_PRIVATE_START, 0);
+    if (!ir.device->has_lsc) { /* whose scratch surface starts at the thread's own space */
+        Operand pointer = make_operand(FILE_SCALAR, SCRATCH_POINTER_BYTE);
+        pointer =
+            alu(s, OP_AND, TYPE_D, OPERANDS(pointer, immediate(SCRATCH_POINTER_MASK)))->result;
+        base = alu(s, OP_ADD, TYPE_D, OPERANDS(pointer, base))->result;
+    }
     s->is_scalar = false;
     s->private_base =
         multiply_add(s, append(s, OP_LANE_INDEX, 1, 0, NULL)->result, immediate(4), base);

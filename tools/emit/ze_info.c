@@ -76,7 +76,11 @@ static void write_environment(Yaml *yaml, const Kernel *kernel)
 {
     yaml_begin_map(yaml, "execution_env", YAML_BLOCK);
     yaml_number(yaml, "simd_size", kernel->simd);
-    yaml_number(yaml, "grf_count", GRF_COUNT);
+    yaml_number(yaml, "grf_count", kernel->grf_count);
+    if (ir.device->loads_own_payload) {
+        yaml_number(yaml, "inline_data_payload_size", kernel->payload_bytes ? GRF_BYTES : 0);
+        yaml_number(yaml, "offset_to_skip_per_thread_data_load", kernel->second_entry);
+    }
     yaml_number(yaml, "barrier_count", kernel->has_barrier);
     yaml_number(yaml, "slm_size", kernel->local_bytes);
     yaml_boolean(yaml, "has_global_atomics", kernel->has_global_atomics);

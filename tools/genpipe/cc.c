@@ -15,6 +15,7 @@ static const char usage[] =
     "compile OpenCL C (.cl, or - for stdin) or LLVM IR (.bc, .ll) to a zebin\n\n"
     "  -o OUTPUT     where to write; - is stdout\n"
     "  -d DEVICE     the device to compile for\n"
+    "  --list-devices  print their names\n"
     "  -S            write assembly\n"
     "  --emit-llvm   stop after the front end\n"
     "  --time        add CPU times to the reports\n"
@@ -117,6 +118,9 @@ static Request parse_request(char **argv)
             *switches[i].is_set = true;
         } else if (!strcmp(word, "--help")) {
             puts(usage);
+            exit(EXIT_SUCCESS);
+        } else if (!strcmp(word, "--list-devices")) {
+            device_list(stdout);
             exit(EXIT_SUCCESS);
         } else if (word[0] != '-' || !word[1]) {
             if (request.input)

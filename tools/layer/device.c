@@ -32,7 +32,6 @@ static const char host_extensions[] =
     "cl_intel_unified_shared_memory";
 
 static const char language_features[] = "__opencl_c_int64";
-static const char double_features[] = "cl_khr_fp64 __opencl_c_fp64";
 
 #define MINIMAL_ATOMICS (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)
 
@@ -86,20 +85,10 @@ const Device *target_of(cl_device_id device)
     return NULL;
 }
 
-static bool has_word(const char *list, const char *word)
-{
-    size_t length = strlen(word);
-    for (const char *at = list; (at = strstr(at, word)); at += length)
-        if ((at == list || at[-1] == ' ') && (!at[length] || at[length] == ' '))
-            return true;
-    return false;
-}
-
 static bool is_offered(const Device *target, const char *name)
 {
     return has_word(target->extensions, name) || has_word(host_extensions, name) ||
-           has_word(language_features, name) ||
-           (target->has_fp64 && has_word(double_features, name));
+           has_word(language_features, name);
 }
 
 /* Each filter drops from `list` what we do not offer, and returns the new size. */

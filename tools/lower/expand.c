@@ -3,6 +3,7 @@
 #include "tools/lower/split.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { MAX_LIBRARY_OPERANDS = 5 };
 
@@ -14,15 +15,41 @@ Type integers_like(Value value, unsigned width)
     return with_scalar_type(type_of(value), LLVMIntTypeInContext(ir.context, width));
 }
 
+static bool has_kind(Value value, LLVMTypeKind kind)
+{
+    return LLVMGetTypeKind(scalar_type(type_of(value))) == kind;
+}
+
+bool is_double(Value value)
+{
+    return has_kind(value, LLVMDoubleTypeKind);
+}
+
+/* The name of a function's form for doubles: OpenCL's are mangled, and ours have a suffix. */
+static char *name_for(const char *name, Value first)
+{
+    bool is_mangled = !strncmp(name, "_Z", 2);
+    char *own = format_text("%s%s", name, is_double(first) && !is_mangled ? "_double" : ""),
+         *letter;
+    if (is_double(first) && is_mangled) {
+        long length = strtol(own + 2, &letter, 10);
+        for (letter += length; *letter == 'f'; letter++)
+            *letter = 'd';
+    }
+    return own;
+}
+
 Value call_library(const char *name, Type result, unsigned count, Value *operands)
 {
     Type types[MAX_LIBRARY_OPERANDS];
     for (unsigned i = 0; i < count; i++)
         types[i] = scalar_type(type_of(operands[i]));
     Type signature = LLVMFunctionType(scalar_type(result), types, count, false);
-    Value function = LLVMGetNamedFunction(ir.module, name);
+    char *own_name = name_for(name, operands[0]);
+    Value function = LLVMGetNamedFunction(ir.module, own_name);
     if (!function)
-        function = LLVMAddFunction(ir.module, name, signature);
+        function = LLVMAddFunction(ir.module, own_name, signature);
+    free(own_name);
     library_called = true;
     if (result == scalar_type(result))
         return LLVMBuildCall2(ir.builder, signature, function, operands, count, "");
@@ -39,18 +66,13 @@ Value call_library(const char *name, Type result, unsigned count, Value *operand
     return vector;
 }
 
-static bool has_kind(Value value, LLVMTypeKind kind)
-{
-    return LLVMGetTypeKind(scalar_type(type_of(value))) == kind;
-}
-
 static void require_float(Value instruction, Value value)
 {
-    if (has_kind(value, LLVMDoubleTypeKind))
+    if (is_double(value) && !ir.device->has_fp64)
         fail_at(instruction, "double is not supported on %s", ir.device->name);
     if (has_kind(value, LLVMHalfTypeKind))
         fail_at(instruction, "arithmetic on half (cl_khr_fp16) is not supported");
-    if (!has_kind(value, LLVMFloatTypeKind))
+    if (!has_kind(value, LLVMFloatTypeKind) && !is_double(value))
         fail_at(instruction, "this floating-point type is not supported");
 }
 
@@ -104,8 +126,13 @@ static Value build_quotient(Value x, Value y, bool is_signed)
                : width == 32 ? divide_unsigned_by(x, divisor)
                              : binary_with(LLVMLShr, x, __builtin_ctzll(divisor));
     }
-    if (width == 32)
+    if (width == 32 && ir.device->has_integer_division)
         return NULL;
+    if (width == 32) {
+        report_rewrite("div32");
+        return call_library(is_signed ? "__genpipe_sdiv32" : "__genpipe_udiv32", type_of(x),
+                            VALUES(x, y));
+    }
     report_rewrite("div64");
     return call_library(is_signed ? "__genpipe_sdiv" : "__genpipe_udiv", type_of(x), VALUES(x, y));
 }
@@ -136,17 +163,19 @@ static Value expand_real_division(Value instruction)
 {
     Value x = operand(instruction, 0), y = operand(instruction, 1);
     Type type = type_of(x);
-    if (!may_approximate(instruction)) {
+    LLVMBool inexact;
+    int exponent;
+    double divisor = LLVMIsAConstantFP(y) ? fabs(LLVMConstRealGetDouble(y, &inexact)) : 0;
+    if (divisor >= 0x1p-126 && divisor <= 0x1p126 &&
+        (frexp(divisor, &exponent) == 0.5 || (may_approximate(instruction) && !is_double(x))))
+        return binary(LLVMFMul, x, binary(LLVMFDiv, real(type, 1), y));
+    if (!may_approximate(instruction) || is_double(x)) {
         report_rewrite("fdiv-ieee");
         return call_library("__genpipe_fdiv", type, VALUES(x, y));
     }
     report_rewrite("fdiv-fast");
     if (x == real(type, 1))
         return gen_like(GEN_INV, VALUES(y));
-    LLVMBool inexact;
-    double divisor = LLVMIsAConstantFP(y) ? fabs(LLVMConstRealGetDouble(y, &inexact)) : 0;
-    if (divisor >= 0x1p-126 && divisor <= 0x1p126)
-        return binary(LLVMFMul, x, binary(LLVMFDiv, real(type, 1), y));
     if (LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowReciprocal)
         return binary(LLVMFMul, x, gen_like(GEN_INV, VALUES(y)));
 
@@ -185,12 +214,34 @@ static Value expand_real_comparison(Value instruction)
     return inverted ? invert(result) : result;
 }
 
+/* To a Gen operation, a 64-bit integer is a double with the same bits. */
+static Value as_doubles(Value integers)
+{
+    return cast(LLVMBitCast, integers, with_scalar_type(type_of(integers), ir.f64));
+}
+
+/* On words, a shift by a variable count takes ten instructions. */
+static Value expand_shift(Value instruction, LLVMOpcode opcode)
+{
+    Value count = operand(instruction, 1);
+    if (!ir.device->has_fp64 || bit_width(type_of(count)) != 64 || LLVMIsConstant(count))
+        return NULL;
+    report_rewrite("shift64");
+    Value x = as_doubles(operand(instruction, 0));
+    x = gen_like(gen_shift(opcode), VALUES(x, resize(count, integers_like(count, 32), false)));
+    return cast(LLVMBitCast, x, type_of(instruction));
+}
+
 /* The hardware saturates, as do the library's 64-bit conversions. */
 Value convert_to_integer(Value instruction, Value real, bool is_signed)
 {
+    GenOp op = is_signed ? GEN_TO_SIGNED : GEN_TO_UNSIGNED;
     if (machine_width(instruction, instruction) == 32)
-        return gen_call(is_signed ? GEN_TO_SIGNED : GEN_TO_UNSIGNED, integers_like(real, 32),
-                        VALUES(real));
+        return gen_call(op, integers_like(real, 32), VALUES(real));
+    if (ir.device->has_fp64)
+        return cast(LLVMBitCast,
+                    gen_call(op, with_scalar_type(type_of(real), ir.f64), VALUES(real)),
+                    integers_like(real, 64));
     report_rewrite("convert64");
     return call_library(is_signed ? "__genpipe_fptosi" : "__genpipe_fptoui",
                         integers_like(real, 64), VALUES(real));
@@ -210,6 +261,9 @@ static Value expand_to_real(Value instruction, bool is_signed)
     x = resize(x, integers_like(x, width), is_signed);
     if (width == 32)
         return cast(opcode_of(instruction), x, type);
+    if (ir.device->has_fp64)
+        return gen_call(is_signed ? GEN_FROM_SIGNED : GEN_FROM_UNSIGNED, type,
+                        VALUES(as_doubles(x)));
     report_rewrite("convert64");
     return call_library(is_signed ? "__genpipe_sitofp" : "__genpipe_uitofp", type, VALUES(x));
 }
@@ -218,14 +272,20 @@ static Value expand_to_real(Value instruction, bool is_signed)
 static Value expand_real_resize(Value instruction, bool widens)
 {
     Value x = operand(instruction, 0);
+    Type floats = with_scalar_type(type_of(x), ir.f32);
     require_float(instruction, widens ? instruction : x);
-    if (!has_kind(widens ? x : instruction, LLVMHalfTypeKind))
+    if (!has_kind(widens ? x : instruction, LLVMHalfTypeKind)) {
         require_float(instruction, widens ? x : instruction);
+        return NULL;
+    }
     if (widens) {
         Value bits =
             resize(cast(LLVMBitCast, x, integers_like(x, 16)), integers_like(x, 32), false);
-        return gen_call(GEN_FROM_HALF, type_of(instruction), VALUES(bits));
+        return LLVMBuildFPCast(ir.builder, gen_call(GEN_FROM_HALF, floats, VALUES(bits)),
+                               type_of(instruction), "");
     }
+    if (is_double(x))
+        x = call_library("__genpipe_narrow", floats, VALUES(x));
     Value bits = gen_call(GEN_TO_HALF, integers_like(x, 32), VALUES(x));
     return cast(LLVMBitCast, resize(bits, integers_like(x, 16), false), type_of(instruction));
 }
@@ -302,8 +362,9 @@ static Value expand_instruction(Value instruction, LLVMOpcode opcode)
     case LLVMLShr:
     case LLVMAShr:
     case LLVMICmp:
-        return scalar_type(type_of(operand(instruction, 0))) == ir.i1 ? widen(instruction, 32, true)
-                                                                      : NULL;
+        if (scalar_type(type_of(operand(instruction, 0))) == ir.i1)
+            return widen(instruction, 32, true);
+        return gen_shift(opcode) ? expand_shift(instruction, opcode) : NULL;
     case LLVMUDiv:
     case LLVMSDiv: return expand_division(instruction, opcode == LLVMSDiv, false);
     case LLVMURem:

@@ -56,12 +56,17 @@ static Value library(const Call *c)
 
 static Value native_if_approximate(const Call *c)
 {
-    return may_approximate(c->call) ? native(c) : library(c);
+    return may_approximate(c->call) && !is_double(c->x) ? native(c) : library(c);
+}
+
+static Value native_if_float(const Call *c)
+{
+    return is_double(c->x) ? library(c) : native(c);
 }
 
 static Value square_root(const Call *c)
 {
-    report_rewrite(may_approximate(c->call) ? "sqrt-fast" : "sqrt-ieee");
+    report_rewrite(may_approximate(c->call) && !is_double(c->x) ? "sqrt-fast" : "sqrt-ieee");
     return native_if_approximate(c);
 }
 
@@ -208,13 +213,18 @@ static Value saturating_conversion(const Call *c)
 
 static Value bits_of(Value real)
 {
-    return cast(LLVMBitCast, real, integers_like(real, 32));
+    return cast(LLVMBitCast, real, integers_like(real, bit_width(type_of(real))));
+}
+
+static uint64_t sign_bit(const Call *c)
+{
+    return UINT64_C(1) << (c->width - 1);
 }
 
 static Value copy_sign(const Call *c)
 {
-    Value magnitude = binary_with(LLVMAnd, bits_of(c->x), INT32_MAX);
-    Value sign = binary_with(LLVMAnd, bits_of(c->y), INT32_MIN);
+    Value magnitude = binary_with(LLVMAnd, bits_of(c->x), sign_bit(c) - 1);
+    Value sign = binary_with(LLVMAnd, bits_of(c->y), sign_bit(c));
     return cast(LLVMBitCast, binary(LLVMOr, magnitude, sign), c->type);
 }
 
@@ -232,16 +242,24 @@ static Value quiet_nan(const Call *c)
 /* Each class is a range of bit patterns, in the order of the mask's bits. */
 static Value is_in_class(const Call *c)
 {
-    static const struct {
-        uint32_t first, last;
+    uint64_t sign = sign_bit(c), normal = UINT64_C(1) << (is_double(c->x) ? 52 : 23);
+    uint64_t infinity = sign - normal, quiet = infinity + normal / 2;
+    const struct {
+        uint64_t first, last;
     } classes[] = {
-        {0x7F800001, 0x7FBFFFFF}, {0x7FC00000, 0x7FFFFFFF}, {0xFF800000, 0xFF800000},
-        {0x80800000, 0xFF7FFFFF}, {0x80000001, 0x807FFFFF}, {0x80000000, 0x80000000},
-        {0x00000000, 0x00000000}, {0x00000001, 0x007FFFFF}, {0x00800000, 0x7F7FFFFF},
-        {0x7F800000, 0x7F800000},
+        {infinity + 1, quiet - 1},
+        {quiet, sign - 1},
+        {sign + infinity, sign + infinity},
+        {sign + normal, sign + infinity - 1},
+        {sign + 1, sign + normal - 1},
+        {sign, sign},
+        {0, 0},
+        {1, normal - 1},
+        {normal, infinity - 1},
+        {infinity, infinity},
     };
     enum { NAN_CLASSES = 2 };
-    Value bits = bits_of(c->x), magnitude = binary_with(LLVMAnd, bits, INT32_MAX);
+    Value bits = bits_of(c->x), magnitude = binary_with(LLVMAnd, bits, sign - 1);
     Value result = LLVMConstNull(type_of(c->call));
     for (unsigned i = 0; i < COUNT_OF(classes); i++)
         if (constant_operand(c->call, 1) >> i & 1) {
@@ -319,18 +337,18 @@ static const Rule rules[] = {
     RULE("maximumnum", native, .op = GEN_FMAX),
     RULE("minimum", extreme_or_nan, .op = GEN_FMIN),
     RULE("maximum", extreme_or_nan, .op = GEN_FMAX),
-    RULE("floor", native, .id = "round", .op = GEN_RNDD),
-    RULE("ceil", native, .id = "round", .op = GEN_RNDU),
-    RULE("trunc", native, .id = "round", .op = GEN_RNDZ),
-    RULE("rint", native, .id = "round", .op = GEN_RNDE),
-    RULE("nearbyint", native, .id = "round", .op = GEN_RNDE),
-    RULE("roundeven", native, .id = "round", .op = GEN_RNDE),
+    RULE("floor", native_if_float, .id = "round", .op = GEN_RNDD, .library = "__genpipe_floor"),
+    RULE("ceil", native_if_float, .id = "round", .op = GEN_RNDU, .library = "__genpipe_ceil"),
+    RULE("trunc", native_if_float, .id = "round", .op = GEN_RNDZ, .library = "__genpipe_trunc"),
+    RULE("rint", native_if_float, .id = "round", .op = GEN_RNDE, .library = "__genpipe_rint"),
+    RULE("nearbyint", native_if_float, .id = "round", .op = GEN_RNDE, .library = "__genpipe_rint"),
+    RULE("roundeven", native_if_float, .id = "round", .op = GEN_RNDE, .library = "__genpipe_rint"),
     RULE("round", library, .id = "round", .library = "__genpipe_round"),
     RULE("copysign", copy_sign, .id = "copysign"),
     RULE("canonicalize", quiet_nan, ),
     RULE("is.fpclass", is_in_class, ),
     RULE("sqrt", square_root, .op = GEN_SQRT, .library = "__genpipe_sqrt"),
-    RULE("exp2", native, .op = GEN_EXP2),
+    RULE("exp2", native_if_float, .op = GEN_EXP2, .library = "_Z4exp2f"),
     RULE("log2", native_if_approximate, .op = GEN_LOG2, .library = "_Z4log2f"),
     RULE("sin", native_if_approximate, .op = GEN_SIN, .library = "_Z3sinf"),
     RULE("cos", native_if_approximate, .op = GEN_COS, .library = "_Z3cosf"),

@@ -15,6 +15,8 @@ Value expand_intrinsic(Value call);
 /* Calls a scalar function of the builtin library, once for each element of vector operands. */
 Value call_library(const char *name, Type result, unsigned count, Value *operands);
 
+bool is_double(Value value); /* or a vector of them */
+
 /* The type of the same shape with integer elements of that width. */
 Type integers_like(Value value, unsigned width);
 

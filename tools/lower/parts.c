@@ -1,3 +1,4 @@
+#include "lib/ir/legal.h"
 #include "tools/lower/split.h"
 
 static Arena arena;
@@ -28,18 +29,22 @@ unsigned first_part_of_member(Type type, unsigned index)
     return count;
 }
 
+unsigned element_parts(Type type)
+{
+    return is_legal_type(scalar_type(type)) ? 1 : word_count(bit_width(type));
+}
+
 unsigned part_count(Type type)
 {
     if (is_aggregate(type))
         return first_part_of_member(type, member_count(type));
-    return type == ir.none ? 0 : lane_count(type) * word_count(bit_width(type));
+    return type == ir.none ? 0 : lane_count(type) * element_parts(type);
 }
 
 Type part_type(Type type, unsigned index)
 {
     if (!is_aggregate(type))
-        return scalar_type(type) == ir.f32 || scalar_type(type) == ir.i1 ? scalar_type(type)
-                                                                         : ir.i32;
+        return is_legal_type(scalar_type(type)) ? scalar_type(type) : ir.i32;
     for (unsigned member = 0;; member++) {
         unsigned count = part_count(member_type(type, member));
         if (index < count)
@@ -54,12 +59,35 @@ static Piece place_of_part(Type type, unsigned index)
     return (Piece){NULL, index / words * width + bit, MIN(width - bit, 32)};
 }
 
+static Value word_of_double(Value value, unsigned index)
+{
+    if (LLVMIsConstant(value))
+        return resize(binary_with(LLVMLShr, cast(LLVMBitCast, value, ir.i64), 32 * index), ir.i32,
+                      false);
+    if (gen_op_of(value) == GEN_PAIR)
+        return operand(value, index);
+    return gen_call(GEN_WORD, ir.i32, VALUES(value, word(index)));
+}
+
+static bool is_word_of(Value value, unsigned index)
+{
+    return gen_op_of(value) == GEN_WORD && is_constant(operand(value, 1), index);
+}
+
+static Value double_of_words(Value low, Value high)
+{
+    if (is_word_of(low, 0) && is_word_of(high, 1) && operand(low, 0) == operand(high, 0))
+        return operand(low, 0);
+    return gen_call(GEN_PAIR, ir.f64, VALUES(low, high));
+}
+
 Pieces pieces_of(Type type, const Value *parts)
 {
     Pieces pieces = {0};
-    for (unsigned i = 0, count = part_count(type); i < count; i++) {
+    bool has_doubles = part_type(type, 0) == ir.f64;
+    for (unsigned i = 0, count = part_count(type) << has_doubles; i < count; i++) {
         PUSH(pieces, place_of_part(type, i));
-        LAST(pieces).value = parts[i];
+        LAST(pieces).value = has_doubles ? word_of_double(parts[i / 2], i % 2) : parts[i];
     }
     return pieces;
 }
@@ -94,6 +122,12 @@ void take_parts(const Pieces *pieces, Type type, Value *parts)
 {
     Type wanted = part_type(type, 0);
     for (unsigned i = 0, count = part_count(type); i < count; i++) {
+        if (wanted == ir.f64) {
+            Value low = cast(LLVMBitCast, take_bits(pieces, 64 * i, 32), ir.i32);
+            parts[i] =
+                double_of_words(low, cast(LLVMBitCast, take_bits(pieces, 64 * i + 32, 32), ir.i32));
+            continue;
+        }
         Piece place = place_of_part(type, i);
         Value bits = take_bits(pieces, place.start, place.width);
         parts[i] = wanted == ir.i1 ? compare_with(LLVMIntNE, extend_word(bits, 1, false), 0)

@@ -157,6 +157,8 @@ static void split_element(Value value, LLVMOpcode opcode, Value *const *sources,
     case LLVMIntToPtr:
         split_resize(sources[0], source_width, opcode == LLVMSExt, result, width);
         return;
+    case LLVMFPExt:
+    case LLVMFPTrunc:
     case LLVMSIToFP:
     case LLVMUIToFP: *result = cast(opcode, *sources[0], type); return;
     case LLVMFNeg: *result = LLVMBuildFNeg(ir.builder, *sources[0], ""); return;
@@ -182,9 +184,9 @@ static void split_elements(Splitter *s, Value value, LLVMOpcode opcode, Value *r
         sources[i] = operand_parts(s, value, i);
     for (unsigned lane = 0; lane < lane_count(type_of(value)); lane++) {
         split_element(value, opcode, sources, count, result);
-        result += word_count(bit_width(type_of(value)));
+        result += element_parts(type_of(value));
         for (unsigned i = 0; i < count; i++)
-            sources[i] += word_count(bit_width(type_of(operand(value, i))));
+            sources[i] += element_parts(type_of(operand(value, i)));
     }
 }
 
@@ -205,7 +207,7 @@ static void split_indexing(Splitter *s, Value value, bool inserts, Value *result
     Value *vector = operand_parts(s, value, 0), *element = operand_parts(s, value, 1);
     Value index = operand(value, 1 + inserts), position;
     resize_words(&position, 32, parts_of(s, index), bit_width(type_of(index)), false);
-    unsigned words = word_count(bit_width(type));
+    unsigned words = element_parts(type);
     report_rewrite(inserts ? "insert-element" : "extract-element");
     copy_parts(result, vector, words);
     for (unsigned lane = 0; lane < lane_count(type); lane++) {
@@ -222,7 +224,7 @@ static void split_shuffle(Splitter *s, Value shuffle, Value *result)
 {
     Type type = type_of(shuffle);
     int lanes = lane_count(type_of(operand(shuffle, 0)));
-    unsigned words = word_count(bit_width(type));
+    unsigned words = element_parts(type);
     Value *sources[] = {operand_parts(s, shuffle, 0), operand_parts(s, shuffle, 1)};
     report_rewrite("shuffle-move");
     for (unsigned i = 0; i < part_count(type); i++) {

@@ -1,5 +1,5 @@
 /* Splitting. A value's parts are the legal values that stand for it, element after element and
- * field after field. An i1 or a float is one part. Any other scalar is its bits in i32 words,
+ * field after field. A legal scalar is one part. Any other scalar is its bits in i32 words,
  * lowest first, and the top word's unused bits are garbage.
  *
  * A private or local pointer is an offset, and a high word that only tells it from null. */
@@ -17,6 +17,7 @@ static inline bool has_wide_addresses(unsigned space)
 Value *new_parts(size_t count); /* lasts until release_parts */
 void release_parts(void);
 unsigned part_count(Type type);
+unsigned element_parts(Type type); /* of a scalar, or of one element of a vector */
 Type part_type(Type type, unsigned index);
 
 bool is_aggregate(Type type);

@@ -1,17 +1,9 @@
 /* match: replaces patterns of legal IR by Gen operations. gen.modify and gen.field are views of a
  * value that emit folds into the instruction which reads them. */
-#include "lib/ir/build.h"
-#include "lib/ir/gen.h"
-#include "lib/ir/report.h"
 #include "lib/ir/stage.h"
+#include "tools/match/match.h"
 
 enum { MAX_DEPTH = 4, WORK_ITEM_BITS = 11 };
-
-static Value matched(const char *id, Value replacement)
-{
-    report_rewrite(id);
-    return replacement;
-}
 
 static bool has_constant(Value value, LLVMOpcode opcode, uint64_t *number)
 {
@@ -64,13 +56,15 @@ static Value field(Value value, unsigned start, unsigned width, bool is_signed)
     return gen_like(GEN_FIELD, VALUES(value, word(start), word(width), word(is_signed)));
 }
 
-static Value match_mask(Value value)
+static Value match_logic(Value value, LLVMOpcode opcode)
 {
-    uint64_t mask;
-    if (!get_constant(operand(value, 1), &mask) || (mask != 0xFF && mask != 0xFFFF) ||
-        type_of(value) != ir.i32)
-        return NULL;
-    return matched("narrow-operand", field(operand(value, 0), 0, mask == 0xFF ? 8 : 16, false));
+    uint64_t mask = 0;
+    get_constant(operand(value, 1), &mask);
+    if (opcode == LLVMXor && mask == UINT32_MAX)
+        return matched("not-mod", modify(operand(value, 0), MODIFY_INVERT));
+    if (opcode == LLVMAnd && (mask == 0xFF || mask == 0xFFFF))
+        return matched("narrow-operand", field(operand(value, 0), 0, mask == 0xFF ? 8 : 16, false));
+    return ir.device->has_add3_and_bfn ? match_bfn(value) : NULL;
 }
 
 static Value match_shift(Value value, LLVMOpcode opcode)
@@ -78,8 +72,8 @@ static Value match_shift(Value value, LLVMOpcode opcode)
     Value shifted = operand(value, 0), count = operand(value, 1);
     uint64_t number, raised = 0;
     if (has_constant(count, LLVMAnd, &number) && number == 31) {
-        GenOp op = opcode == LLVMShl ? GEN_SHL : opcode == LLVMLShr ? GEN_SHR : GEN_ASR;
-        return matched("shift-count", gen_like(op, VALUES(shifted, operand(count, 0))));
+        return matched("shift-count",
+                       gen_like(gen_shift(opcode), VALUES(shifted, operand(count, 0))));
     }
     if (opcode == LLVMShl || !get_constant(count, &number) || (number != 16 && number != 24))
         return NULL;
@@ -116,14 +110,7 @@ static Value match_multiply(Value value)
     return NULL;
 }
 
-/* Folding work from another block could move it into a loop. */
-static bool can_fold(Value value, Value user)
-{
-    return LLVMIsAInstruction(value) && has_one_use(value) &&
-           LLVMGetInstructionParent(value) == LLVMGetInstructionParent(user);
-}
-
-static Value match_integer_add(Value value)
+static Value match_integer_mad(Value value)
 {
     for (int i = 1; i >= 0; i--) {
         Value term = operand(value, i), addend = operand(value, !i);
@@ -138,6 +125,29 @@ static Value match_integer_add(Value value)
                            gen_like(GEN_MAD, VALUES(operand(term, 0), word(1 << shift), addend)));
     }
     return NULL;
+}
+
+static Value match_add3(Value value, bool subtracts)
+{
+    for (int i = 0; i < 2 - subtracts; i++) {
+        Value inner = operand(value, i), last = operand(value, !i);
+        LLVMOpcode opcode = opcode_of(inner);
+        if ((opcode != LLVMAdd && opcode != LLVMSub) || !can_fold(inner, value))
+            continue;
+        Value middle = operand(inner, 1);
+        if (opcode == LLVMSub)
+            middle = modify(middle, MODIFY_NEGATE);
+        if (subtracts)
+            last = modify(last, MODIFY_NEGATE);
+        return matched("add3", gen_like(GEN_ADD3, VALUES(operand(inner, 0), middle, last)));
+    }
+    return NULL;
+}
+
+static Value match_integer_add(Value value, bool subtracts)
+{
+    Value mad = ir.device->has_integer_mad && !subtracts ? match_integer_mad(value) : NULL;
+    return mad || !ir.device->has_add3_and_bfn ? mad : match_add3(value, subtracts);
 }
 
 static bool may_contract(Value value)
@@ -180,7 +190,7 @@ static Value match_call(Value value)
     Value first = operand(value, 0);
     switch (gen_op_of(value)) {
     case GEN_ABS:
-        return type_of(value) == ir.f32 ? matched("src-mod", modify(first, MODIFY_ABSOLUTE)) : NULL;
+        return type_of(value) != ir.i32 ? matched("src-mod", modify(first, MODIFY_ABSOLUTE)) : NULL;
     case GEN_FMIN: return match_clamp(value);
     case GEN_INV: /* both are approximate already */
         return gen_op_of(first) == GEN_SQRT
@@ -195,16 +205,15 @@ static Value match(Value value)
     LLVMOpcode opcode = opcode_of(value);
     switch (opcode) {
     case LLVMFNeg: return matched("src-mod", modify(operand(value, 0), MODIFY_NEGATE));
-    case LLVMXor:
-        return is_constant(operand(value, 1), UINT32_MAX)
-                   ? matched("not-mod", modify(operand(value, 0), MODIFY_INVERT))
-                   : NULL;
-    case LLVMAnd: return match_mask(value);
+    case LLVMAnd:
+    case LLVMOr:
+    case LLVMXor: return type_of(value) == ir.i32 ? match_logic(value, opcode) : NULL;
     case LLVMShl:
     case LLVMLShr:
     case LLVMAShr: return match_shift(value, opcode);
     case LLVMMul: return match_multiply(value);
-    case LLVMAdd: return match_integer_add(value);
+    case LLVMAdd:
+    case LLVMSub: return match_integer_add(value, opcode == LLVMSub);
     case LLVMFAdd:
     case LLVMFSub: return match_real_add(value, opcode == LLVMFSub);
     case LLVMCall: return match_call(value);

@@ -1,0 +1,83 @@
+#include "tools/emit/width.h"
+
+#include "tools/emit/zebin.h"
+
+enum { WIDEST = 32, NARROWEST = 8, LARGE_GRF_GROUP_THREADS = 64 };
+
+bool is_simd_width(uint64_t lanes)
+{
+    return lanes == 8 || lanes == 16 || lanes == 32;
+}
+
+static Pressure least_registers(const Kernel *kernel)
+{
+    return (Pressure){{MIN_NARROW, kernel->has_wide_variables ? MIN_WIDE : 0}};
+}
+
+static Pressure needed_registers(const Kernel *kernel)
+{
+    Pressure peak = least_registers(kernel);
+    FOR_MIR_BLOCKS (block, kernel)
+        peak = larger(peak, block->pressure);
+    return peak;
+}
+
+static int capacity(const Kernel *kernel, unsigned simd, Limits limits)
+{
+    return MIN(vector_capacity(kernel, simd),
+               MAX((int)limits.vectors, total(least_registers(kernel))));
+}
+
+static bool fits(const Kernel *kernel, unsigned simd, Limits limits)
+{
+    return total(needed_registers(kernel)) <= capacity(kernel, simd, limits);
+}
+
+/* 0 if the kernel does not say. */
+static uint64_t required_group_size(const Kernel *kernel)
+{
+    uint64_t sizes[3];
+    return kernel_numbers(kernel->function, "reqd_work_group_size", sizes) == 3
+               ? sizes[0] * sizes[1] * sizes[2]
+               : 0;
+}
+
+/* The widest that neither spills nor leaves most of a thread's lanes idle. */
+static unsigned best_width(const Kernel *kernel, Limits limits)
+{
+    uint64_t required[3], group_size = required_group_size(kernel);
+    if (limits.simd)
+        return limits.simd;
+    if (kernel_numbers(kernel->function, "intel_reqd_sub_group_size", required) == 1) {
+        if (!is_simd_width(required[0]))
+            fail_at(kernel->function, "the sub-group size must be 8, 16 or 32");
+        return required[0];
+    }
+    unsigned simd = WIDEST;
+    while (simd > NARROWEST &&
+           (!fits(kernel, simd, limits) || (group_size && group_size <= simd / 2) ||
+            (uint64_t)simd * kernel->private_bytes > ir.device->scratch_bytes / 2))
+        simd /= 2;
+    return simd;
+}
+
+/* Twice the registers leave half the threads, so that is only done against spills, and only if the
+ * work-group still has room. */
+void choose_width(Kernel *kernel, Limits limits)
+{
+    kernel->simd = best_width(kernel, limits);
+    if (ir.device->has_large_grf && !fits(kernel, kernel->simd, (Limits){.vectors = MAX_GRFS}) &&
+        required_group_size(kernel) <= LARGE_GRF_GROUP_THREADS * NARROWEST)
+        kernel->grf_count = MAX_GRFS;
+}
+
+Pressure divide_registers(const Kernel *kernel, Limits limits)
+{
+    Pressure needed = needed_registers(kernel), least = least_registers(kernel);
+    int room = capacity(kernel, kernel->simd, limits);
+    if (room < total(least))
+        fail_at(kernel->function, "the arguments leave too few registers for SIMD%u", kernel->simd);
+    int wide = needed.of[WIDE] * room / total(needed);
+    wide = MIN(MAX(wide, least.of[WIDE]), (room - MIN_NARROW) / 2);
+    return (Pressure){{room - 2 * wide, wide}};
+}

@@ -1,0 +1,18 @@
+/* Choosing the SIMD width and the register mode, from the pressure before allocation. */
+#pragma once
+
+#include "tools/emit/mir.h"
+
+/* The largest instruction's needs, and room to move. */
+enum { MIN_NARROW = 10, MIN_WIDE = 4 };
+
+/* From the command line; `simd` is 0 to let the kernel decide. */
+typedef struct {
+    unsigned simd, vectors;
+} Limits;
+
+bool is_simd_width(uint64_t lanes);
+void choose_width(Kernel *kernel, Limits limits);
+
+/* How many vector registers of each size there are to be. */
+Pressure divide_registers(const Kernel *kernel, Limits limits);

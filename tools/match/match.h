@@ -1,0 +1,21 @@
+#pragma once
+
+#include "lib/ir/build.h"
+#include "lib/ir/gen.h"
+#include "lib/ir/report.h"
+
+static inline Value matched(const char *id, Value replacement)
+{
+    report_rewrite(id);
+    return replacement;
+}
+
+/* Folding work from another block could move it into a loop. */
+static inline bool can_fold(Value value, Value user)
+{
+    return LLVMIsAInstruction(value) && has_one_use(value) &&
+           LLVMGetInstructionParent(value) == LLVMGetInstructionParent(user);
+}
+
+/* One gen.bfn for a bitwise operation and those that feed it, or NULL. */
+Value match_bfn(Value value);
