@@ -185,3 +185,11 @@ void flow_release(Flow *flow)
     free(flow->blocks);
     map_release(&flow->positions);
 }
+
+bool has_regular_flow(Value function)
+{
+    Flow flow = flow_analyze(function);
+    bool is_regular = flow.is_regular && flow.count == (int)LLVMCountBasicBlocks(function);
+    flow_release(&flow);
+    return is_regular;
+}

@@ -30,6 +30,9 @@ typedef struct {
 Flow flow_analyze(Value function);
 void flow_release(Flow *flow);
 
+/* The flow is regular, and reaches every block. */
+bool has_regular_flow(Value function);
+
 /* NO_BLOCK for an unreachable block. */
 int flow_position(const Flow *flow, BasicBlock block);
 

@@ -135,10 +135,7 @@ Illegal find_illegal(void)
             if (why)
                 return (Illegal){instruction, why};
         }
-        Flow flow = flow_analyze(kernel);
-        bool regular = flow.is_regular && flow.count == (int)LLVMCountBasicBlocks(kernel);
-        flow_release(&flow);
-        if (!regular)
+        if (!has_regular_flow(kernel))
             return (Illegal){kernel, "irregular control flow"};
     }
     return (Illegal){0};

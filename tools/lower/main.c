@@ -7,11 +7,11 @@
 
 static void regularize_flow(Value kernel)
 {
-    Flow flow = flow_analyze(kernel);
-    if (!flow.is_regular || flow.count != (int)LLVMCountBasicBlocks(kernel))
-        run_function_passes(kernel,
-                            "lower-switch,unreachableblockelim,fix-irreducible,loop-simplify");
-    flow_release(&flow);
+    if (!has_regular_flow(kernel))
+        run_function_passes(kernel, "lower-switch,unreachableblockelim,loop-simplify");
+    /* fix-irreducible breaks the phis if both sides of one branch enter the same cycle. */
+    if (!has_regular_flow(kernel))
+        run_function_passes(kernel, "break-crit-edges,fix-irreducible,loop-simplify");
 }
 
 static void expand_module(void)
