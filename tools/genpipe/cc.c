@@ -172,6 +172,9 @@ static Command clang_command(const Request *request, const Device *device)
               "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only",
               "-fdebug-compilation-dir=.", "-Xclang", extension_option(device),
               "-D__OPENCL_VERSION__=300", "-U__IMAGE_SUPPORT__", "-o", "-");
+    /* Intel's compiler only warns of these, so programs written for it have them. */
+    ADD_WORDS(&command, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+              "-Wno-error=implicit-int");
     add_words(&command, request->clang_options.items, request->clang_options.count);
     PUSH(command, request->input);
     return command;
