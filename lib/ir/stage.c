@@ -55,6 +55,8 @@ static void parse_options(int argc, char **argv, const StageOption *own)
             next_letter += sprintf(next_letter, "%c%s", letter, options[i].parameter ? ":" : "");
     }
     for (int code; (code = getopt_long(argc, argv, letters, long_options, NULL)) != -1;) {
+        if (code == '?' && optopt && optopt < FIRST_LONG_OPTION && !strchr(letters, optopt))
+            fail_usage("unknown option '-%c'", optopt); /* optind may not have passed its word */
         if (code == ':' || code == '?')
             fail_usage(code == ':' ? "option '%s' needs a value" : "unknown option '%s'",
                        argv[optind - 1]);
