@@ -1,0 +1,65 @@
+// What PoCL cannot judge: the launches state their results.
+
+// launch: nan_saturates_to_zero float[]:nan,-nan long[8]:9 ==0
+kernel void nan_saturates_to_zero(global float *in, global long *out)
+{
+    out[0] = convert_char_sat(in[0]);
+    out[1] = convert_uchar_sat(in[1]);
+    out[2] = convert_short_sat_rte(in[0]);
+    out[3] = convert_int_sat(in[1]);
+    out[4] = convert_uint_sat_rtp(in[0]);
+    out[5] = convert_long_sat(in[0]);
+    out[6] = convert_ulong_sat(in[1]);
+    out[7] = convert_int2_sat(vload2(0, in)).y;
+}
+
+// launch: unused_dimensions global=1 uint:2 ulong[7]:9 ==0,0,0,0,1,1,1
+// launch: unused_dimensions global=1 uint:3 ulong[7]:9 ==0,0,0,0,1,1,1
+kernel void unused_dimensions(uint d, global ulong *out)
+{
+    vstore4((ulong4)(get_global_id(d), get_local_id(d), get_group_id(d), get_global_offset(d)), 0,
+            out);
+    vstore3((ulong3)(get_global_size(d), get_local_size(d), get_num_groups(d)), 0, out + 4);
+}
+
+// The first of local memory and of private memory is not a null pointer.
+// launch: first_address_is_not_null local[4] uint:0 int[3] ==1,1,0
+kernel void first_address_is_not_null(local int *argument, uint zero, global int *out)
+{
+    int own[2];
+    local int *volatile shared = argument;
+  private
+    int *volatile pointers[] = {own, 0};
+    out[0] = shared != 0;
+    out[1] = pointers[zero] != 0;
+    out[2] = pointers[zero + 1] != 0;
+}
+
+// launch: store_nothing changes=none int[1]:7 ==7
+kernel void store_nothing(global int *out) {}
+
+// launch: called int[1] ==42
+kernel void called(global int *out)
+{
+    *out += 42;
+}
+
+// launch: calls_a_kernel int[2] ==42,42
+kernel void calls_a_kernel(global int *out)
+{
+    called(out);
+    called(out + 1);
+}
+
+// launch: exchange_float float[]:1.5,0 ==-2,1.5
+kernel void exchange_float(global float *cells)
+{
+    cells[1] = atomic_xchg(cells, -2.0f);
+}
+
+// launch: mad_sat_long long4[1]:0,-4,3,0x4000000000000000 long4[1]:-4,0,-4,2 \
+//     long4[1]:-7,7,12,-2 ==-7,7,0,0x7FFFFFFFFFFFFFFE
+kernel void mad_sat_long(global long4 *a, global long4 *b, global long4 *c)
+{
+    *c = mad_sat(*a, *b, *c);
+}
