@@ -28,6 +28,17 @@ kernel void strings(int n)
     }
 }
 
+// The runtime would take a value too many for the next format's address, and lose what follows.
+// launch: chosen_formats changes=none int:0
+// launch: chosen_formats changes=none int:1
+kernel void chosen_formats(int n)
+{
+    printf(n ? "%d and %s\n" : "nothing\n", n, "text");
+    printf("%d\\ %d\n" + 4 * n, 7, 8);
+    printf("100%\n");
+    printf("end\n");
+}
+
 // launch: lanes global=40 local=40 int[1]:9 ==0
 kernel void lanes(global int *result)
 {

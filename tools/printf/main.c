@@ -25,32 +25,24 @@ static const struct {
 typedef struct {
     Value value;
     unsigned offset;
+    Value is_wanted; /* or NULL for always */
 } Field;
 
 typedef struct {
     LIST(Field) fields;
     unsigned size;
+    Value used_size; /* less than `size` if the format turns out not to want every argument */
+    Value is_wanted; /* for the fields being added */
 } Record;
 
 /* Elements smaller than a dword are packed, but each has a dword reserved. */
 static void add_field(Record *record, Value value)
 {
-    PUSH(record->fields, (Field){value, record->size});
+    PUSH(record->fields, (Field){value, record->size, record->is_wanted});
     record->size += lane_count(type_of(value)) * MAX(bit_width(type_of(value)) / 8, 4);
-}
-
-/* The letter of the format's next conversion, or 0 at its end. */
-static char next_conversion(const char **format)
-{
-    for (const char *at; (at = strchr(*format, '%'));) {
-        at += 1 + strcspn(at + 1, "%diouxXaAeEfFgGscp");
-        if (!*at)
-            break;
-        *format = at + 1;
-        if (*at != '%')
-            return *at;
-    }
-    return 0;
+    record->used_size = record->is_wanted
+                            ? choose(record->is_wanted, word(record->size), record->used_size)
+                            : word(record->size);
 }
 
 /* C widens a float argument to double, which this device may not have. */
@@ -117,6 +109,7 @@ static Record build_record(Value call)
 {
     Record record = {0};
     const char *format = known_string(operand(call, 0));
+    Value conversions = format ? NULL : count_conversions(operand(call, 0));
     report_rewrite("format");
     add_field(&record, host_string(operand(call, 0), true));
     for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++) {
@@ -125,6 +118,8 @@ static Record build_record(Value call)
             report_rewrite("excess-args");
             break;
         }
+        if (conversions)
+            record.is_wanted = compare_with(LLVMIntUGE, conversions, i);
         add_argument(&record, call, operand(call, i), conversion);
     }
     if (format && next_conversion(&format))
@@ -140,10 +135,10 @@ static Value build_buffer(void)
                 LLVMPointerTypeInContext(ir.context, SPACE_GLOBAL));
 }
 
-static Value update_counter(LLVMAtomicRMWBinOp operation, Value buffer, uint32_t operand)
+static Value update_counter(LLVMAtomicRMWBinOp operation, Value buffer, Value operand)
 {
-    return LLVMBuildAtomicRMW(ir.builder, operation, buffer, word(operand),
-                              LLVMAtomicOrderingMonotonic, false);
+    return LLVMBuildAtomicRMW(ir.builder, operation, buffer, operand, LLVMAtomicOrderingMonotonic,
+                              false);
 }
 
 /* The runtime reads up to the buffer's end, so the first call that does not fit fills the rest
@@ -152,7 +147,7 @@ static void build_overflow(Value before, Value buffer, Value start, Value record
 {
     report_rewrite("overflow");
     build_before(before);
-    update_counter(LLVMAtomicRMWBinOpUMin, buffer, BUFFER_BYTES);
+    update_counter(LLVMAtomicRMWBinOpUMin, buffer, word(BUFFER_BYTES));
     Value room = intrinsic("usub.sat", VALUES(word(BUFFER_BYTES), start));
     Value offset = build_loop(before, binary_with(LLVMAnd, room, -8), 8);
     store(host_text("", true), byte_address(record, offset), 4);
@@ -167,16 +162,19 @@ static void expand_call(Value call)
     build_before(call);
     Record record = build_record(call);
     Value buffer = build_buffer();
-    Value start = update_counter(LLVMAtomicRMWBinOpAdd, buffer, record.size);
+    Value start = update_counter(LLVMAtomicRMWBinOpAdd, buffer, record.used_size);
     Value address = byte_address(buffer, resize(start, ir.i64, false));
-    Value overflows = compare_with(LLVMIntUGT, start, BUFFER_BYTES - record.size);
+    Value overflows =
+        compare(LLVMIntUGT, start, binary(LLVMSub, word(BUFFER_BYTES), record.used_size));
     Value result = cast(LLVMSExt, overflows, ir.i32);
 
     Branch branch = build_branch(call, overflows);
     build_overflow(branch.if_true, buffer, start, address);
-    build_before(branch.if_false);
-    FOR_EACH (field, record.fields)
+    FOR_EACH (field, record.fields) {
+        build_before(field->is_wanted ? build_branch(branch.if_false, field->is_wanted).if_true
+                                      : branch.if_false);
         store(field->value, byte_address(address, word(field->offset)), 4);
+    }
     replace(call, result);
     free(record.fields.items);
 }

@@ -4,6 +4,19 @@
 
 #include <string.h>
 
+char next_conversion(const char **format)
+{
+    for (const char *at; (at = strchr(*format, '%'));) {
+        at += 1 + strcspn(at + 1, "%diouxXaAeEfFgGscp");
+        if (!*at)
+            break;
+        *format = at + 1;
+        if (*at != '%')
+            return *at;
+    }
+    return 0;
+}
+
 /* The text of a variable that holds a string, or NULL. Its length includes the terminator. */
 static const char *text_of(Value variable, size_t *length)
 {
@@ -37,14 +50,26 @@ const char *known_string(Value pointer)
     return text && offset < length ? text + offset : NULL;
 }
 
+/* The runtime takes escapes out of a format again, and reads a value even for a % that no
+ * conversion letter follows. Doubled, either is printed as it is. */
+static bool is_doubled(const char *format, size_t index)
+{
+    const char *rest = format;
+    if (format[index] != '%')
+        return format[index] == '\\';
+    while (next_conversion(&rest))
+        ;
+    return format + index >= rest;
+}
+
 static Value host_copy(const char *text, size_t length, bool is_format)
 {
     static Map copies;
     Bytes bytes = {0};
     for (size_t i = 0; i < length; i++) {
         PUSH(bytes, text[i]);
-        if (is_format && text[i] == '\\') /* the runtime takes escapes out of a format again */
-            PUSH(bytes, '\\');
+        if (is_format && is_doubled(text, i))
+            PUSH(bytes, text[i]);
     }
     Value string = LLVMConstStringInContext2(ir.context, (char *)bytes.items, bytes.count, true);
     free(bytes.items);
@@ -81,23 +106,67 @@ static bool find_variables(Value pointer, Map *seen)
     return true;
 }
 
+/* A string that a pointer may point into. */
+typedef struct {
+    const char *text;
+    size_t length;
+    Value offset, is_chosen;
+} Candidate;
+
+typedef LIST(Candidate) Candidates;
+
+static Candidates find_candidates(Value pointer)
+{
+    Candidates candidates = {0};
+    Map seen = {0};
+    bool traced = find_variables(pointer, &seen);
+    Value address = cast(LLVMPtrToInt, pointer, ir.i64);
+    FOR_GLOBALS (variable, ir.module) {
+        Candidate c;
+        if ((traced && !map_number(&seen, variable)) || !(c.text = text_of(variable, &c.length)))
+            continue;
+        c.offset = binary(LLVMSub, address, LLVMConstPtrToInt(variable, ir.i64));
+        c.is_chosen = compare_with(LLVMIntULT, c.offset, c.length);
+        PUSH(candidates, c);
+    }
+    map_release(&seen);
+    return candidates;
+}
+
+static Value add_if(Value count, Value condition)
+{
+    return binary(LLVMAdd, count, resize(condition, type_of(count), false));
+}
+
 Value host_string(Value pointer, bool is_format)
 {
     const char *text = known_string(pointer);
     if (text)
         return host_text(text, is_format);
 
-    Map seen = {0};
-    bool traced = find_variables(pointer, &seen);
-    Value address = cast(LLVMPtrToInt, pointer, ir.i64), result = host_text("", false);
-    FOR_GLOBALS (variable, ir.module) {
-        size_t length;
-        if ((traced && !map_number(&seen, variable)) || !(text = text_of(variable, &length)))
-            continue;
-        Value offset = binary(LLVMSub, address, LLVMConstPtrToInt(variable, ir.i64));
-        Value on_host = binary(LLVMAdd, offset, host_copy(text, length, is_format));
-        result = choose(compare_with(LLVMIntULT, offset, length), on_host, result);
+    Candidates candidates = find_candidates(pointer);
+    Value result = host_text("", false);
+    FOR_EACH (c, candidates) {
+        Value on_host = binary(LLVMAdd, c->offset, host_copy(c->text, c->length, is_format));
+        for (size_t i = 0; is_format && i < c->length; i++)
+            if (is_doubled(c->text, i))
+                on_host = add_if(on_host, compare_with(LLVMIntUGT, c->offset, i));
+        result = choose(c->is_chosen, on_host, result);
     }
-    map_release(&seen);
+    free(candidates.items);
+    return result;
+}
+
+Value count_conversions(Value pointer)
+{
+    Candidates candidates = find_candidates(pointer);
+    Value result = word(0);
+    FOR_EACH (c, candidates) {
+        Value count = word(0);
+        for (const char *rest = c->text; next_conversion(&rest);)
+            count = add_if(count, compare_with(LLVMIntULT, c->offset, rest - c->text));
+        result = choose(c->is_chosen, count, result);
+    }
+    free(candidates.items);
     return result;
 }

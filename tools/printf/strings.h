@@ -3,6 +3,9 @@
 
 #include "lib/ir/ir.h"
 
+/* The letter of the format's next conversion, which is passed, or 0 at its end. */
+char next_conversion(const char **format);
+
 /* The text that `pointer` is known to point at, or NULL. */
 const char *known_string(Value pointer);
 
@@ -12,3 +15,6 @@ Value host_text(const char *text, bool is_format);
 /* The same for the string literal that `pointer` points into when the kernel runs. A pointer to
  * anything else gives an empty string. */
 Value host_string(Value pointer, bool is_format);
+
+/* How many conversions that string has, as an i32. */
+Value count_conversions(Value pointer);
