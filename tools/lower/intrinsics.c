@@ -283,6 +283,18 @@ static Value reduce(const Call *c)
     return result;
 }
 
+/* The index of the first element that is not zero, or the length. */
+static Value first_element_set(const Call *c)
+{
+    Value result = constant(type_of(c->call), lane_count(c->type));
+    for (unsigned lane = lane_count(c->type); lane--;) {
+        Value element = LLVMBuildExtractElement(ir.builder, c->x, word(lane), "");
+        result =
+            choose(compare_with(LLVMIntNE, element, 0), constant(type_of(result), lane), result);
+    }
+    return result;
+}
+
 #define RULE(intrinsic, function, ...) {.name = intrinsic, .expand = function, __VA_ARGS__}
 #define SIGNED .is_signed = true
 
@@ -361,6 +373,7 @@ static const Rule rules[] = {
     RULE("powi", library, .id = "powi", .library = "_Z4pownfi"),
     RULE("ldexp", library, .library = "_Z5ldexpfi"),
 
+    RULE("experimental.cttz.elts", first_element_set, ),
     RULE("vector.reduce.add", reduce, .id = "reduce", .detail = LLVMAdd),
     RULE("vector.reduce.mul", reduce, .id = "reduce", .detail = LLVMMul),
     RULE("vector.reduce.and", reduce, .id = "reduce", .detail = LLVMAnd),
