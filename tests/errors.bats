@@ -1,0 +1,234 @@
+# Bad input and bad usage get one message and no output.
+
+bats_require_minimum_version 1.5.0
+load helpers
+load stages
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    unset GENPIPE_DEVICE
+    genpipe cc --emit-llvm "$KERNELS/pipe.cl" -o good.bc
+}
+
+# fails STATUS PATTERN ARGUMENT...: genpipe ends so, with nothing on stdout and one line on stderr.
+fails() {
+    local status=0
+    genpipe "${@:3}" >stdout 2>stderr || status=$?
+    echo "genpipe ${*:3}: status $status: $(<stderr)"
+    [ "$status" -eq "$1" ]
+    [ ! -s stdout ]
+    [ "$(wc -l <stderr)" -eq 1 ]
+    grep -q -E "^[a-z0-9]+: error: $2" stderr
+}
+
+# cc_fails STATUS PATTERN ARGUMENT...: and an earlier output is left alone.
+cc_fails() {
+    mkdir -p out
+    echo earlier >out/k.zebin
+    fails "$1" "$2" cc -o out/k.zebin "${@:3}"
+    [ "$(cat out/*)" = earlier ]
+}
+
+# refused_from STAGE PATTERN: that stage, the later ones and cc refuse bad.bc.
+refused_from() {
+    local stage reached=
+    for stage in "${STAGES[@]}"; do
+        [[ $stage != "$1" ]] || reached=yes
+        [[ $reached ]] || continue
+        fails 1 "$2" "$stage" <bad.bc
+    done
+    [ "$reached" ]
+    cc_fails 1 "$2" bad.bc
+}
+
+# bad_source [CLANG_OPTION...]: compiles stdin to bad.bc with plain clang, which has every extension.
+bad_source() {
+    cat >bad.cl
+    clang-22 -target spir64 -O2 -w -gline-tables-only "$@" -c -emit-llvm bad.cl -o bad.bc
+}
+
+# bad_ir: makes bad.bc of stdin, valid or not.
+bad_ir() {
+    { echo 'target triple = "spir64"' && cat; } | llvm-as-22 -disable-verify -o bad.bc
+}
+
+@test "empty input" {
+    touch bad.bc
+    refused_from prep 'the input is empty'
+    fails 1 'the input is empty' report bad.bc
+}
+
+@test "input that is not bitcode" {
+    for file in "$KERNELS/pipe.cl" "$KERNELS/on_gpu.ll" "$BUILD/bin/genpipe" <(echo B); do
+        cat "$file" >bad.bc
+        refused_from prep 'the input is not LLVM bitcode'
+    done
+    genpipe emit <good.bc >bad.bc
+    refused_from prep 'the input is a finished zebin'
+}
+
+@test "truncated bitcode, streams and binaries" {
+    genpipe prep <good.bc >stream
+    for file in good.bc stream; do
+        for size in 4 19 1000 2001 3000; do
+            head -c "$size" "$file" >bad.bc
+            refused_from prep '.*truncated'
+        done
+    done
+    genpipe emit <good.bc | head -c 1000 >cut.zebin
+    fails 1 '.*truncated' report cut.zebin
+}
+
+@test "a module for another target" {
+    for target in x86_64 spir nvptx64; do
+        bad_source -target "$target" <<<'kernel void k(global int *a) { *a = 1; }'
+        refused_from prep "the module is for the target '$target.*', not for spir64"
+    done
+}
+
+@test "a module for another device" {
+    genpipe prep <good.bc | llvm-dis-22 | sed 's/!"tgllp"/!"other"/' | llvm-as-22 -o bad.bc
+    for stage in "${STAGES[@]}"; do
+        fails 1 'the module is compiled for other, not for tgllp' "$stage" -d tgllp <bad.bc
+        fails 1 "the module is compiled for the unknown device 'other'" "$stage" <bad.bc
+    done
+    GENPIPE_DEVICE=tgllp fails 1 'the module is compiled for other, not for tgllp' emit <bad.bc
+}
+
+@test "bitcode that is not valid IR" {
+    bad_ir <<'END'
+define spir_kernel void @k(ptr addrspace(1) %out) {
+  store i32 %late, ptr addrspace(1) %out
+  %late = load i32, ptr addrspace(1) %out
+  ret void
+}
+END
+    refused_from prep 'the input is not valid IR'
+}
+
+@test "a call to an undefined function" {
+    bad_source <<'END'
+int missing(int);
+kernel void k(global int *a)
+{
+    *a = missing(*a);
+}
+END
+    refused_from prep "bad.cl:4: call to the undefined function 'missing'"
+    bad_source -cl-std=CL2.0 <<<'kernel void k(global int *a) { *a = work_group_any(*a); }'
+    refused_from prep "bad.cl:1: call to 'work_group_any'"
+}
+
+@test "an undefined variable" {
+    bad_source <<<'extern constant int table[]; kernel void k(global int *a) { *a = table[*a]; }'
+    refused_from lower "bad.cl:1: the variable 'table' is not defined"
+}
+
+@test "recursion, direct or not" {
+    bad_source -O0 <<'END'
+int odd(int n);
+int even(int n) { return n ? odd(n - 1) : 1; }
+int odd(int n) { return n ? even(n - 1) : 0; }
+kernel void k(global int *a) { *a = even(*a); }
+END
+    refused_from prep "bad.cl:3: recursion is not supported: 'even'"
+}
+
+@test "images" {
+    bad_source <<<'kernel void k(global int *a, read_only image2d_t i) { *a = get_image_width(i); }'
+    refused_from prep 'bad.cl:1: argument 1 .*images.* are not supported'
+}
+
+@test "inline assembly" {
+    bad_source <<<'kernel void k(void) { __asm__ volatile("nop"); }'
+    refused_from prep 'bad.cl:1: inline assembly'
+}
+
+@test "double on a device without it" {
+    for work in '*a += 1' '*a = sqrt(*a)' '*a = *n' '*n = *a' '*n = a[0] < a[1]' '*n = (float)*a'; do
+        bad_source <<<"kernel void k(global double *a, global int *n) { $work; }"
+        refused_from lower 'bad.cl:1: double is not supported on tgllp'
+    done
+    run -1 genpipe cc bad.cl -o k.zebin
+    [[ $output == 'bad.cl:1:'*'requires cl_khr_fp64'* ]]
+}
+
+@test "arithmetic on half" {
+    bad_source <<'END'
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+kernel void k(global half *a) { a[0] *= a[1]; }
+END
+    refused_from lower 'bad.cl:2: arithmetic on half .* is not supported'
+}
+
+@test "more local or private memory than there is" {
+    local use='big[a[0]] = 1; barrier(CLK_LOCAL_MEM_FENCE); a[0] = big[a[1]];'
+    for count in 16385 '1 << 30'; do
+        bad_source <<<"kernel void k(global int *a) { local int big[$count]; $use }"
+        refused_from lower 'bad.cl:1: .* 65536 bytes of local memory'
+    done
+    for count in '1 << 20' '1 << 30'; do
+        bad_source <<<"kernel void k(global int *a) { int big[$count]; $use }"
+        refused_from emit '(bad.cl:1|k, at .* alloca .*): .*private memory'
+    done
+}
+
+@test "a printf that the host could not print" {
+    bad_source <<<'kernel void k(int n) { printf("%d %d", n); }'
+    fails 1 "bad.cl:1: printf's format has more conversions" printf <bad.bc
+    bad_source <<<'kernel void k(global char *text) { printf("%s", text); }'
+    refused_from lower "bad.cl:1: printf's %s needs a string literal"
+}
+
+@test "a mistake in the source gets clang's message alone" {
+    echo 'kernel void k(void) { undeclared = 1; }' >bad.cl
+    echo earlier >k.zebin
+    run -1 genpipe cc bad.cl -o k.zebin
+    [[ ${lines[0]} == 'bad.cl:1:23: error: '*undeclared* && ${lines[-1]} == '1 error generated.' ]]
+    [ "$(<k.zebin)" = earlier ]
+}
+
+@test "without pipefail, the last stage fails for the first" {
+    run -1 --separate-stderr dash <<<"$(genpipe env)"$'\necho text | s2s | printf | lower | match | emit'
+    [ -z "$output" ]
+}
+
+@test "a stage's bad options" {
+    for stage in "${STAGES[@]}"; do
+        fails 2 "unknown option '--fast'" "$stage" --fast <good.bc
+        fails 2 "unknown option '-x'" "$stage" -xy <good.bc
+        fails 2 "option '-d' needs a value" "$stage" -d <good.bc
+        fails 2 "unknown device 'vega'; the devices are: .*tgllp" "$stage" -d vega <good.bc
+        fails 2 "unexpected operand 'good.bc'" "$stage" good.bc </dev/null
+    done
+    for value in 7 16x '' -8; do
+        fails 2 '--simd takes 8, 16 or 32' emit --simd="$value" <good.bc
+        fails 2 '--vectors takes a number' emit --vectors="$value" <good.bc
+    done
+}
+
+@test "the commands' bad usage" {
+    fails 2 'no command given'
+    fails 2 "unknown command 'compile'" compile
+    fails 2 'env takes no argument' env bash
+    fails 2 'usage: genpipe report' report a b
+    fails 2 'an input file and -o OUTPUT are needed' cc good.bc
+    cc_fails 2 'an input file and -o OUTPUT are needed'
+    cc_fails 2 "unknown option '-cl-fastest'" -cl-fastest good.bc
+    cc_fails 2 "option '-I' needs a value" good.bc -I
+    cc_fails 2 'more than one input' good.bc good.bc
+    cc_fails 2 '-S and --emit-llvm exclude each other' -S --emit-llvm good.bc
+    GENPIPE_DEVICE=vega cc_fails 2 "unknown device 'vega'" good.bc
+}
+
+@test "files that cannot be read or written" {
+    cc_fails 1 'cannot open absent.cl: No such file' absent.cl
+    fails 1 'cannot write absent/k.zebin: No such file' cc good.bc -o absent/k.zebin
+    fails 1 'cannot write /dev/full: No space' cc good.bc -o /dev/full
+    fails 1 'the input holds no report' report good.bc
+    cp good.bc copy.bc
+    fails 1 'the output ./copy.bc would replace the input' cc copy.bc -o ./copy.bc
+    cmp good.bc copy.bc
+    run -1 dash -c 'genpipe emit <good.bc >/dev/full'
+    [[ $output == 'emit: error: cannot write stdout: No space'* ]]
+}
