@@ -74,6 +74,15 @@ agrees() {
     with_ours "$BUILD/tests/launch" "$KERNELS/stated.cl"
 }
 
+@test "more buffers than there are surfaces" {
+    local parameters='global int *a0' sum=0 buffers=
+    for ((i = 1; i < 250; i++)); do
+        parameters+=", global int *a$i" sum+=" + *a$i" buffers+=" int[1]:$i"
+    done
+    echo "kernel void many($parameters) { *a0 = $sum; }" >many.cl
+    with_ours "$BUILD/tests/launch" many.cl "many int[1] ==$((249 * 250 / 2)) $buffers"
+}
+
 @test "printf" {
     with_ours "$BUILD/tests/launch" "$KERNELS/printf.cl" >printed
     diff "$KERNELS/printf.txt" printed

@@ -63,3 +63,43 @@ kernel void mad_sat_long(global long4 *a, global long4 *b, global long4 *c)
 {
     *c = mad_sat(*a, *b, *c);
 }
+
+// launch: alignments global=8 local=8 local[3] local[128] uint[8]:9 ==0
+kernel void alignments(local char *bytes, local long16 *wide, global uint *out)
+{
+    char own_bytes[3];
+    int own[5] __attribute__((aligned(256)));
+    local char shared_bytes[3];
+    local int shared[5] __attribute__((aligned(512)));
+    volatile size_t addresses[] = {(size_t)own_bytes,    (size_t)own,    (size_t)bytes,
+                                   (size_t)shared_bytes, (size_t)shared, (size_t)wide};
+    out[get_global_id(0)] = addresses[1] % 256 + addresses[4] % 512 + addresses[5] % 128;
+}
+
+typedef struct {
+    char bytes[3];
+} Odd;
+
+typedef struct {
+    int words[400];
+} Large;
+
+// launch: struct_sizes global=2 char{3}:1,2,3 char:9 char{3}:4,5,6 int{400}:ramp \
+//     int[2] ==1492,399593
+kernel void struct_sizes(Odd a, char c, Odd b, Large large, global int *out)
+{
+    int i = get_global_id(0);
+    out[i] = a.bytes[i + 1] + 10 * c + 100 * b.bytes[i] + 1000 * large.words[398 * i + 1];
+}
+
+// One event can stand for copies made in a loop.
+// launch: chained_copies global=3 local=3 char3[4]:1,2,3,0 int:2 int[3] ==6
+kernel void chained_copies(global char3 *in, int count, global int *out)
+{
+    local char3 tile[4];
+    event_t event = 0;
+    for (int i = 0; i < count; i++)
+        event = async_work_group_copy(tile + 2 * i, in + 2 * i, 2, event);
+    wait_group_events(1, &event);
+    out[get_global_id(0)] = tile[0].x + tile[2].y + tile[3].z;
+}
