@@ -70,7 +70,7 @@ ready:
 	@$(MAKE) -j $(JOBS) all hosts
 
 test: ready
-	BUILD=$(BUILD) bats tests
+	scripts/test $(BUILD)
 
 conformance: ready
 	scripts/conformance $(BUILD)

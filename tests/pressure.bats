@@ -53,7 +53,8 @@ at_width() {
     [ "$(figure spill_bytes reduce <k.zebin)" -eq 0 ]
     agrees pressure.cl ''
     [ "$(figure simd across_a_loop <k.zebin)" -eq 8 ]
-    [ "$(figure spill_bytes across_a_loop <k.zebin)" -gt 0 ]
+    # It overflows the usual registers, into memory or into a second set.
+    (($(figure spill_bytes across_a_loop <k.zebin) > 0 || $(figure registers across_a_loop <k.zebin) > 128))
     intel_accepts ''
 }
 

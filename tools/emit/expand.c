@@ -13,7 +13,10 @@ static unsigned piece_lanes(const Inst *inst)
 {
     bool has_half = inst->result.type == TYPE_HF || inst->sources[0].type == TYPE_HF;
     bool divides = inst->op == OP_MATH && inst->function >= MATH_QUOTIENT;
-    return inst->op == OP_MACH || divides || has_half || widest_type(inst) == 8 || inst->sources[0].file == FILE_WIDE ? 8 : 16;
+    return inst->op == OP_MACH || divides || has_half || widest_type(inst) == 8 ||
+                   inst->sources[0].file == FILE_WIDE
+               ? 8
+               : 16;
 }
 
 /* Three-source instructions have fewer regions. Gen9's take only scalars and packed vectors. */

@@ -84,7 +84,8 @@ Operand select_hidden(Selector *s, GenOp op)
     return make_operand(FILE_PAYLOAD, place_entry(kernel, entry) + byte);
 }
 
-/* The runtime wants a place for every argument. Those that are never read share one. */
+/* The runtime wants a place for every argument. Those that are never read share one, except local
+ * pointers: it reads each of those back to place the next. */
 void complete_payload(Kernel *kernel)
 {
     unsigned count = LLVMCountParams(kernel->function);
@@ -93,11 +94,16 @@ void complete_payload(Kernel *kernel)
         if (entry->kind == GEN_ARGUMENT)
             is_placed[entry->index] = true;
     int64_t shared = -1;
-    for (unsigned i = 0; i < count; i++)
-        if (!is_placed[i]) {
+    for (unsigned i = 0; i < count; i++) {
+        PayloadEntry entry = argument_entry(kernel->function, i, 0);
+        if (is_pointer_argument(kernel->function, i) &&
+            space_of(LLVMGetParam(kernel->function, i)) == SPACE_LOCAL) {
+            place_entry(kernel, entry);
+        } else if (!is_placed[i]) {
             if (shared < 0)
                 shared = reserve_payload(kernel, 8);
-            PUSH(kernel->payload, argument_entry(kernel->function, i, 0));
-            LAST(kernel->payload).offset = shared;
+            entry.offset = shared;
+            PUSH(kernel->payload, entry);
         }
+    }
 }

@@ -185,12 +185,27 @@ static Value match_clamp(Value value)
     return matched("sat-float", gen_like(GEN_SATURATE, VALUES(operand(inner, 0))));
 }
 
+/* An address that is another plus a constant is cheaper to make again than to keep. Kept, the
+ * addresses of a struct that is loaded before a loop and stored after it double the pressure. */
+static void sink_address(Value access)
+{
+    Value address = operand(access, ACCESS_LOW);
+    uint64_t offset;
+    if (LLVMIsAInstruction(address) && has_constant(address, LLVMAdd, &offset) &&
+        LLVMIsConstant(operand(access, ACCESS_HIGH)) &&
+        LLVMGetInstructionParent(address) != LLVMGetInstructionParent(access))
+        LLVMSetOperand(access, ACCESS_LOW,
+                       matched("mem-address", binary_with(LLVMAdd, operand(address, 0), offset)));
+}
+
 static Value match_call(Value value)
 {
     Value first = operand(value, 0);
     switch (gen_op_of(value)) {
     case GEN_ABS:
         return type_of(value) != ir.i32 ? matched("src-mod", modify(first, MODIFY_ABSOLUTE)) : NULL;
+    case GEN_LOAD:
+    case GEN_STORE: sink_address(value); return NULL;
     case GEN_FMIN: return match_clamp(value);
     case GEN_INV: /* both are approximate already */
         return gen_op_of(first) == GEN_SQRT
