@@ -18,8 +18,10 @@ static void open_archive(void)
     char *path = installed_path("libexec/genpipe/builtins.bin");
     struct stat status;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0 || fstat(descriptor, &status) ||
-        (archive = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0)) == MAP_FAILED)
+    if (descriptor < 0 || fstat(descriptor, &status))
+        fail_system("cannot open %s", path);
+    archive = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (archive == MAP_FAILED)
         fail_system("cannot read %s", path);
     close(descriptor);
     free(path);

@@ -119,7 +119,9 @@ static void choose_device(void)
     char *earlier = recorded(DEVICE_METADATA, 0);
     if (earlier && named && *named && strcmp(earlier, ir.device->name) != 0)
         fail("the module is compiled for %s, not for %s", earlier, named);
-    if (earlier && !(ir.device = device_find(earlier)))
+    if (earlier)
+        ir.device = device_find(earlier);
+    if (!ir.device)
         fail("the module is compiled for the unknown device '%s'", earlier);
     free(earlier);
 }

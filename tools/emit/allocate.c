@@ -169,7 +169,7 @@ static int find_window(Allocator *a, int size, const Operand *wanted, int avoide
             best = start;
         }
     }
-    if (best == NO_REGISTER)
+    if (best < 0)
         fail_internal("%s: no room for a message", name_of(a->kernel->function));
     return best;
 }

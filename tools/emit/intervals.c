@@ -94,6 +94,7 @@ static unsigned dwords_written(const Variable *v)
 unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit)
 {
     LIST(uint32_t) busy_until = {0};
+    RESERVE(busy_until, GRF_DWORDS);
     if (ids->count)
         qsort_r(ids->items, ids->count, sizeof *ids->items, compare_starts, kernel);
     for (size_t i = 0; i < ids->count && busy_until.count <= limit; i++) {

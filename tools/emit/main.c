@@ -22,7 +22,7 @@ static const StageOption options[] = {
     {0},
 };
 
-static Limits limits = {.vectors = MAX_GRFS};
+static Limits limits;
 
 static unsigned number_option(const char *text)
 {
@@ -33,9 +33,11 @@ static unsigned number_option(const char *text)
 
 static void read_options(void)
 {
-    if (simd_option && !is_simd_width(limits.simd = number_option(simd_option)))
+    limits.simd = simd_option ? number_option(simd_option) : 0;
+    limits.vectors = vectors_option ? number_option(vectors_option) : MAX_GRFS;
+    if (simd_option && !is_simd_width(limits.simd))
         fail_usage("--simd takes 8, 16 or 32");
-    if (vectors_option && (limits.vectors = number_option(vectors_option)) < MIN_NARROW)
+    if (limits.vectors < MIN_NARROW)
         fail_usage("--vectors takes a number, at least %d", MIN_NARROW);
 }
 

@@ -55,7 +55,9 @@ static Operand *find_in_pool(Pool *pool, Operand low, Operand high)
 Operand pooled(Selector *s, Operand low, Operand high)
 {
     Operand *holder = find_in_pool(&s->loop_pool, low, high);
-    if (holder || (holder = find_in_pool(&s->block_pool, low, high)))
+    if (!holder)
+        holder = find_in_pool(&s->block_pool, low, high);
+    if (holder)
         return *holder;
     bool hoists = s->outer_loop != NO_BLOCK && s->loop_pool.count < POOL_SIZE;
     Pool *pool = hoists ? &s->loop_pool : &s->block_pool;

@@ -71,7 +71,7 @@ static const char *check_result(const Native *n)
 
 static const char *check_operation(const Native *n)
 {
-    const Region *x = &n->sources[0], *last = &n->sources[n->source_count - 1];
+    const Region *x = &n->sources[0], *last = &n->sources[MAX(n->source_count, 1) - 1];
     bool is_real = types[x->type].is_real;
     for (int i = 1; i < n->source_count; i++)
         if (types[n->sources[i].type].is_real != is_real)
@@ -81,7 +81,7 @@ static const char *check_operation(const Native *n)
     if ((n->op == OP_MUL || n->op == OP_MAD) && !is_real) {
         if (types[last->type].size != 2 && !ir.device->has_dword_multiply)
             return "an integer product's last factor must be a word";
-        if (last[-1].modifiers || last->modifiers || n->saturates || n->condition)
+        if (n->sources[n->op == OP_MAD].modifiers || last->modifiers || n->saturates || n->condition)
             return "an integer product takes no modifier";
     }
     if (n->op == OP_MATH && !is_real && (n->lanes > 8 || x->modifiers || last->modifiers))
@@ -169,8 +169,9 @@ static const char *broken_rule(const Native *n, unsigned grf_count)
         return NULL;
     const char *rule = check_result(n);
     for (int i = 0; !rule && i < n->source_count; i++)
-        if (!(rule = check_source_region(n, i)))
-            rule = check_rigid_source(n, &n->sources[i]);
+        rule = check_source_region(n, i);
+    for (int i = 0; !rule && i < n->source_count; i++)
+        rule = check_rigid_source(n, &n->sources[i]);
     return rule ? rule : check_operation(n);
 }
 

@@ -158,7 +158,9 @@ void select_synchronization(Selector *s, GenOp op)
         append(s, OP_BARRIER, 0, 0, NULL)->access = access;
         return;
     }
-    for (access.detail = FENCE_LOCAL; access.detail <= FENCE_GLOBAL; access.detail *= 2)
-        if (constant_operand(s->current, 0) & access.detail)
+    for (unsigned fence = FENCE_LOCAL; fence <= FENCE_GLOBAL; fence *= 2) {
+        access.detail = fence;
+        if (constant_operand(s->current, 0) & fence)
             append(s, OP_FENCE, 0, 0, NULL)->access = access;
+    }
 }

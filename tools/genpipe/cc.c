@@ -10,6 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static const char clang[] = LLVM_BINDIR "/clang", assembler[] = LLVM_BINDIR "/llvm-as";
+
 static const char usage[] =
     "usage: genpipe cc [OPTION...] FILE -o OUTPUT\n"
     "compile OpenCL C (.cl, or - for stdin) or LLVM IR (.bc, .ll) to a zebin\n\n"
@@ -168,7 +170,7 @@ static char *extension_option(const Device *device)
 static Command clang_command(const Request *request, const Device *device)
 {
     Command command = {0};
-    ADD_WORDS(&command, LLVM_BINDIR "/clang", "-target", "spir64", "-x", "cl", "-c", "-emit-llvm",
+    ADD_WORDS(&command, clang, "-target", "spir64", "-x", "cl", "-c", "-emit-llvm",
               "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only",
               "-fdebug-compilation-dir=.", "-Xclang", extension_option(device),
               "-D__OPENCL_VERSION__=300", "-U__IMAGE_SUPPORT__", "-o", "-");
@@ -227,7 +229,7 @@ int cc_command(int argc, char **argv)
     size_t count = 0;
     bool is_bitcode = has_suffix(request.input, ".bc");
     if (has_suffix(request.input, ".ll"))
-        ADD_WORDS(&commands[count++], LLVM_BINDIR "/llvm-as", request.input, "-o", "-");
+        ADD_WORDS(&commands[count++], assembler, request.input, "-o", "-");
     else if (!is_bitcode)
         commands[count++] = clang_command(&request, device);
     for (StageId id = 0; id < STAGE_COUNT && !request.emit_llvm; id++) {

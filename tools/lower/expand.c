@@ -412,8 +412,10 @@ static bool expand_in_place(Value instruction)
              has_kind(operand(instruction, 0), LLVMHalfTypeKind)))
             require_float(instruction, operand(instruction, 0));
         replacement = expand_intrinsic(instruction);
-    } else if (!(replacement = expand_instruction(instruction, opcode_of(instruction)))) {
-        return false;
+    } else {
+        replacement = expand_instruction(instruction, opcode_of(instruction));
+        if (!replacement)
+            return false;
     }
     replace(instruction, replacement);
     return true;

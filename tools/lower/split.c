@@ -179,9 +179,9 @@ static void split_element(Value value, LLVMOpcode opcode, Value *const *sources,
 static void split_elements(Splitter *s, Value value, LLVMOpcode opcode, Value *result)
 {
     unsigned count = LLVMGetNumOperands(value) - (opcode == LLVMCall);
-    Value *sources[MAX_ACCESS_DWORDS] = {0};
-    for (unsigned i = 0; i < count; i++)
-        sources[i] = operand_parts(s, value, i);
+    Value *sources[MAX_ACCESS_DWORDS];
+    for (unsigned i = 0; i < MAX_ACCESS_DWORDS; i++)
+        sources[i] = i < count ? operand_parts(s, value, i) : result;
     for (unsigned lane = 0; lane < lane_count(type_of(value)); lane++) {
         split_element(value, opcode, sources, count, result);
         result += element_parts(type_of(value));
