@@ -27,8 +27,8 @@ static Limits limits = {.vectors = MAX_GRFS};
 static unsigned number_option(const char *text)
 {
     char *end;
-    unsigned long number = strtoul(text, &end, 10);
-    return *end ? 0 : MIN(number, MAX_GRFS);
+    long number = strtol(text, &end, 10);
+    return *end || number < 0 ? 0 : MIN(number, MAX_GRFS);
 }
 
 static void read_options(void)
