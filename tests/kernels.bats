@@ -58,12 +58,20 @@ agrees() {
     agrees flow.cl -DUNIFORM
 }
 
-@test "address spaces, arrays and arguments" {
+@test "address spaces, alignment and arguments" {
     agrees memory.cl
 }
 
-@test "address spaces, arrays and arguments at uniform addresses" {
+@test "address spaces, alignment and arguments at uniform addresses" {
     agrees memory.cl -DUNIFORM
+}
+
+@test "private arrays" {
+    agrees private.cl
+}
+
+@test "private arrays at uniform indices" {
+    agrees private.cl -DUNIFORM
 }
 
 @test "atomics" {

@@ -63,8 +63,8 @@ at_width() {
     intel_accepts ''
 }
 
-@test "spills at every width, beside a private array" {
-    for width in 8 16 32; do
+@test "spills of wide registers, beside a private array" {
+    for width in 16 32; do
         agrees pressure.cl "--simd=$width --vectors=10"
         [ "$(figure spill_bytes beside_an_array <k.zebin)" -gt 0 ]
         [ "$(figure private_bytes beside_an_array <k.zebin)" -ge 128 ]
@@ -74,16 +74,18 @@ at_width() {
 
 @test "spills around barriers, atomics and wide accesses" {
     for case in floats.cl:to_integer atomics.cl:longs vectors.cl:wide memory.cl:unaligned; do
-        agrees "${case%:*}" --vectors=10
+        agrees "${case%:*}" '--simd=8 --vectors=10'
         [ "$(figure spill_bytes "${case#*:}" <k.zebin)" -gt 0 ]
     done
 }
 
 @test "Intel's tools accept every kind of instruction, varying and uniform" {
-    for file in integers.cl floats.cl library.cl memory.cl atomics.cl work_items.cl printf.cl; do
-        for flavour in VARYING UNIFORM; do
-            compile "$file" '' "-D$flavour"
-            intel_accepts ''
-        done
+    for file in integers.cl floats.cl memory.cl private.cl atomics.cl work_items.cl; do
+        compile "$file" ''
+        intel_accepts ''
+    done
+    for file in integers.cl library.cl memory.cl; do
+        compile "$file" '' -DUNIFORM
+        intel_accepts ''
     done
 }

@@ -12,7 +12,7 @@ static int twice(int x)
 kernel void pipe_demo(global Block *from, global Block *to, global float *reals, global long *out)
 {
     size_t i = get_global_id(0);
-    int counts[50] = {0};
+    int counts[7] = {0};
     to[i] = from[i];
     for (int k = 0; k <= i; k++)
         counts[from->values[k]] += twice(k) + k;

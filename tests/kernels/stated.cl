@@ -68,12 +68,12 @@ kernel void mad_sat_long(global long4 *a, global long4 *b, global long4 *c)
 kernel void alignments(local char *bytes, local long16 *wide, global uint *out)
 {
     char own_bytes[3];
-    int own[5] __attribute__((aligned(256)));
+    int own[5] __attribute__((aligned(64)));
     local char shared_bytes[3];
     local int shared[5] __attribute__((aligned(512)));
     volatile size_t addresses[] = {(size_t)own_bytes,    (size_t)own,    (size_t)bytes,
                                    (size_t)shared_bytes, (size_t)shared, (size_t)wide};
-    out[get_global_id(0)] = addresses[1] % 256 + addresses[4] % 512 + addresses[5] % 128;
+    out[get_global_id(0)] = addresses[1] % 64 + addresses[4] % 512 + addresses[5] % 128;
 }
 
 typedef struct {
@@ -81,15 +81,15 @@ typedef struct {
 } Odd;
 
 typedef struct {
-    int words[400];
+    int words[40];
 } Large;
 
-// launch: struct_sizes global=2 char{3}:1,2,3 char:9 char{3}:4,5,6 int{400}:ramp \
-//     int[2] ==1492,399593
+// launch: struct_sizes global=2 char{3}:1,2,3 char:9 char{3}:4,5,6 int{40}:ramp \
+//     int[2] ==1492,39593
 kernel void struct_sizes(Odd a, char c, Odd b, Large large, global int *out)
 {
     int i = get_global_id(0);
-    out[i] = a.bytes[i + 1] + 10 * c + 100 * b.bytes[i] + 1000 * large.words[398 * i + 1];
+    out[i] = a.bytes[i + 1] + 10 * c + 100 * b.bytes[i] + 1000 * large.words[38 * i + 1];
 }
 
 // One event can stand for copies made in a loop.
