@@ -40,3 +40,25 @@ kernel void beside_an_array(global uint16 *in, uint n, global uint16 *out)
         out[i] = as_uint16(a + b) ^ vload16(0, table + n);
     }
 }
+
+// Almost as many uniform values as may have scalar registers, which 32 lanes cannot then afford.
+// launch: many_uniforms $ARGUMENTS
+kernel void many_uniforms(global uint *in, uint n, global uint *out)
+{
+    enum { COUNT = 150 };
+    uint u[COUNT], x = get_global_id(0);
+#pragma unroll
+    for (int j = 0; j < COUNT; j++)
+        u[j] = in[j];
+    for (uint k = 0; k < n; k++) {
+#pragma unroll
+        for (int j = 0; j < COUNT; j++)
+            u[j] += u[(j + 1) % COUNT];
+        x = x * u[0] + in[x & 7];
+    }
+#ifdef cl_khr_fp64 // a double needs registers of its own
+    out[get_global_id(0)] = x * 0.25;
+#else
+    out[get_global_id(0)] = x / 4;
+#endif
+}

@@ -56,20 +56,30 @@ static void select_and_measure(Kernel *kernel, bool use_scalars)
     after(kernel, "selection", true);
 }
 
-static void compile_kernel(Kernel *kernel)
+/* Returns false if the scalar registers, which cannot spill, leave the vectors too little room. */
+static bool select_and_schedule(Kernel *kernel, bool use_scalars)
 {
-    select_and_measure(kernel, true);
-    if (kernel->scalar_grfs > MAX_SCALAR_GRFS) {
-        release_kernel(kernel);
-        select_and_measure(kernel, false);
-    }
+    select_and_measure(kernel, use_scalars);
+    if (use_scalars && kernel->scalar_grfs > MAX_SCALAR_GRFS)
+        return false;
     schedule_for_pressure(kernel, vector_capacity(kernel, 16));
     choose_width(kernel, limits);
+    if (use_scalars && !has_room_for_vectors(kernel))
+        return false;
     schedule_for_latency(kernel, plus(divide_registers(kernel, limits), (Pressure){{-2}}));
     after(kernel, "scheduling", true);
     assign_flags(kernel);
     after(kernel, "flag assignment", true);
     assign_scalars(kernel);
+    return has_room_for_vectors(kernel);
+}
+
+static void compile_kernel(Kernel *kernel)
+{
+    if (!select_and_schedule(kernel, true)) {
+        release_kernel(kernel);
+        select_and_schedule(kernel, false);
+    }
     kernel->vector_registers = divide_registers(kernel, limits);
     assign_vectors(kernel);
     after(kernel, "allocation", false);

@@ -71,11 +71,16 @@ void choose_width(Kernel *kernel, Limits limits)
         kernel->grf_count = MAX_GRFS;
 }
 
+bool has_room_for_vectors(const Kernel *kernel)
+{
+    return vector_capacity(kernel, kernel->simd) >= total(least_registers(kernel));
+}
+
 Pressure divide_registers(const Kernel *kernel, Limits limits)
 {
     Pressure needed = needed_registers(kernel), least = least_registers(kernel);
     int room = capacity(kernel, kernel->simd, limits);
-    if (room < total(least))
+    if (!has_room_for_vectors(kernel))
         fail_at(kernel->function, "the arguments leave too few registers for SIMD%u", kernel->simd);
     int wide = needed.of[WIDE] * room / total(needed);
     wide = MIN(MAX(wide, least.of[WIDE]), (room - MIN_NARROW) / 2);

@@ -16,3 +16,6 @@ void choose_width(Kernel *kernel, Limits limits);
 
 /* How many vector registers of each size there are to be. */
 Pressure divide_registers(const Kernel *kernel, Limits limits);
+
+/* Whether the registers left at the chosen width hold the largest message, and room to move. */
+bool has_room_for_vectors(const Kernel *kernel);
