@@ -123,7 +123,8 @@ static Candidates find_candidates(Value pointer)
     Value address = cast(LLVMPtrToInt, pointer, ir.i64);
     FOR_GLOBALS (variable, ir.module) {
         Candidate c;
-        if ((traced && !map_number(&seen, variable)) || !(c.text = text_of(variable, &c.length)))
+        c.text = text_of(variable, &c.length);
+        if (!c.text || (traced && !map_number(&seen, variable)))
             continue;
         c.offset = binary(LLVMSub, address, LLVMConstPtrToInt(variable, ir.i64));
         c.is_chosen = compare_with(LLVMIntULT, c.offset, c.length);
