@@ -21,6 +21,12 @@ static float exponential(float x)
 }
 FUNCTION1(exp, exponential(x))
 
+/* libclc's vector forms of these have no branch, so they always reduce as for a huge argument. */
+#define BY_ELEMENT(name) OVERLOAD float name(float x); VECTORS(UNARY, float, name)
+BY_ELEMENT(sin)
+BY_ELEMENT(cos)
+BY_ELEMENT(tan)
+
 FUNCTION1(native_sqrt, gen_sqrt(x))
 FUNCTION1(native_rsqrt, gen_rsq(x))
 FUNCTION1(native_recip, gen_inv(x))

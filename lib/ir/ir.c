@@ -6,11 +6,15 @@
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 Ir ir;
+
+#define DAMAGED "the bitcode is truncated or damaged"
 
 static const char *activity = "LLVM";
 
@@ -24,6 +28,31 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
     (void)unused;
     if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
         on_fatal_error(LLVMGetDiagInfoDescription(diagnostic));
+}
+
+static void say(const char *text)
+{
+    if (write(STDERR_FILENO, text, strlen(text)) < 0) /* a signal handler has nowhere else to turn */
+        _exit(EXIT_FAILURE);
+}
+
+static void on_crash(int number)
+{
+    (void)number;
+    say(tool_name);
+    say(": error: " DAMAGED "\n");
+    _exit(EXIT_FAILURE);
+}
+
+void blame_input_for_crashes(bool blames)
+{
+    static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGFPE};
+    static char stack[64 * 1024]; /* the crash may be an overflow of the usual one */
+    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
+    struct sigaction action = {.sa_handler = blames ? on_crash : SIG_DFL, .sa_flags = SA_ONSTACK};
+    for (size_t i = 0; i < COUNT_OF(crashes); i++)
+        sigaction(crashes[i], &action, NULL);
+    activity = blames ? DAMAGED : "LLVM";
 }
 
 void ir_initialize(void)
@@ -52,13 +81,11 @@ LLVMModuleRef read_bitcode(Span bitcode, bool lazy)
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode.data, bitcode.size, "", false);
     LLVMModuleRef module;
-    activity = "the bitcode is truncated or damaged";
     if (lazy ? LLVMGetBitcodeModuleInContext2(ir.context, buffer, &module)
              : LLVMParseBitcodeInContext2(ir.context, buffer, &module))
-        fail("%s", activity);
+        fail(DAMAGED);
     if (!lazy)
         LLVMDisposeMemoryBuffer(buffer);
-    activity = "LLVM";
     return module;
 }
 

@@ -44,6 +44,10 @@ enum { LARGEST_ALIGNMENT = 128 }; /* of any OpenCL type: long16 */
 
 void ir_initialize(void);
 
+/* LLVM's reader trusts its input, and can crash on damaged bitcode. While this is on, a crash is an
+ * ordinary error. */
+void blame_input_for_crashes(bool blames);
+
 /* A lazy module reads a function's body only when it is linked into another module. */
 LLVMModuleRef read_bitcode(Span bitcode, bool lazy);
 Span write_bitcode(LLVMModuleRef module);

@@ -131,7 +131,9 @@ static Stream load(const Bytes *input, bool lazy)
     Stream stream = stream_split(input);
     if (stream.kind != STREAM_BITCODE)
         fail("the input is a finished zebin, not LLVM bitcode");
+    blame_input_for_crashes(true);
     ir.module = read_bitcode(stream.payload, lazy);
+    blame_input_for_crashes(lazy); /* whose reading goes on in prep */
     const char *target = LLVMGetTarget(ir.module);
     if (strncmp(target, "spir64", strlen("spir64")) != 0)
         fail("the module is for the target '%s', not for spir64", target);

@@ -91,6 +91,7 @@ int main(int argc, char **argv)
     stage_begin(STAGE_PREP, argc, argv, NULL);
     load_what_kernels_reach();
     verify_module(false);
+    blame_input_for_crashes(false);
     FOR_KERNELS (kernel)
         check_arguments(kernel);
     keep_exact_roots();

@@ -7,7 +7,7 @@
 /* The lowest `count` bits, up to 32. */
 static inline uint32_t low_bits(unsigned count)
 {
-    return (uint32_t)((UINT64_C(1) << count) - 1);
+    return (uint32_t)((UINT64_C(1) << (count & 63)) - 1);
 }
 
 /* Bits high:low, as Intel's layouts write them. */
