@@ -32,7 +32,8 @@ static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
 
 static void say(const char *text)
 {
-    if (write(STDERR_FILENO, text, strlen(text)) < 0) /* a signal handler has nowhere else to turn */
+    if (write(STDERR_FILENO, text, strlen(text)) <
+        0) /* a signal handler has nowhere else to turn */
         _exit(EXIT_FAILURE);
 }
 

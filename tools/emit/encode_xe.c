@@ -90,7 +90,8 @@ static Bits encode_register(const SourceFields *fields, const Region *region)
 static Bits encode_source(const Native *n, int index)
 {
     const Region *region = &n->sources[index];
-    const SourceFields *fields = n->source_count == 3 ? &three_sources[index] : &two_sources[index > 0];
+    const SourceFields *fields =
+        n->source_count == 3 ? &three_sources[index] : &two_sources[index > 0];
     Bits bits = in_field(fields->type, types[region->type].xe_code);
     if (region->file == REGION_IMMEDIATE) {
         Field place =

@@ -81,7 +81,8 @@ static const char *check_operation(const Native *n)
     if ((n->op == OP_MUL || n->op == OP_MAD) && !is_real) {
         if (types[last->type].size != 2 && !ir.device->has_dword_multiply)
             return "an integer product's last factor must be a word";
-        if (n->sources[n->op == OP_MAD].modifiers || last->modifiers || n->saturates || n->condition)
+        if (n->sources[n->op == OP_MAD].modifiers || last->modifiers || n->saturates ||
+            n->condition)
             return "an integer product takes no modifier";
     }
     if (n->op == OP_MATH && !is_real && (n->lanes > 8 || x->modifiers || last->modifiers))

@@ -71,8 +71,12 @@ static unsigned surface_of_argument(Selector *s, unsigned argument)
 static Access describe_access(Selector *s, GenOp op)
 {
     unsigned space = constant_operand(s->current, ACCESS_SPACE);
+    uint64_t detail = constant_operand(s->current, ACCESS_DETAIL);
+    if (op == GEN_ATOMIC ? detail >= ATOMIC_COUNT
+                         : !detail || detail == 3 || detail > UNALIGNED_DWORD)
+        fail_at(s->current, "there is no such access");
     Access access = {.surface = SURFACE_STATELESS,
-                     .detail = constant_operand(s->current, ACCESS_DETAIL),
+                     .detail = detail,
                      .address_words = space == SPACE_GLOBAL || space == SPACE_CONSTANT ? 2 : 1,
                      .memory = MEMORY_GLOBAL,
                      .is_ordered = op != GEN_LOAD};

@@ -170,10 +170,10 @@ static char *extension_option(const Device *device)
 static Command clang_command(const Request *request, const Device *device)
 {
     Command command = {0};
-    ADD_WORDS(&command, clang, "-target", "spir64", "-x", "cl", "-c", "-emit-llvm",
-              "-O2", "-Xclang", "-disable-llvm-passes", "-gline-tables-only",
-              "-fdebug-compilation-dir=.", "-Xclang", extension_option(device),
-              "-D__OPENCL_VERSION__=300", "-U__IMAGE_SUPPORT__", "-o", "-");
+    ADD_WORDS(&command, clang, "-target", "spir64", "-x", "cl", "-c", "-emit-llvm", "-O2",
+              "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-fdebug-compilation-dir=.",
+              "-Xclang", extension_option(device), "-D__OPENCL_VERSION__=300",
+              "-U__IMAGE_SUPPORT__", "-o", "-");
     /* Intel's compiler only warns of these, so programs written for it have them. */
     ADD_WORDS(&command, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
               "-Wno-error=implicit-int");

@@ -17,7 +17,8 @@
 /* Once per function, so that each inlined copy starts small. */
 #define BEFORE_INLINING "sroa,early-cse,simplifycfg"
 
-#define AFTER_INLINING "sroa,early-cse," COMBINE ",simplifycfg"
+/* Constant arguments kill branches, and SROA is slow on a large graph, so those go first. */
+#define AFTER_INLINING "early-cse,simplifycfg,sroa,early-cse," COMBINE ",simplifycfg"
 
 /* Unrolling turns the indices of private arrays into constants, which frees them from memory. */
 #define FOR_LOOPS                                                                                  \
