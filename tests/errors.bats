@@ -232,3 +232,20 @@ END
     run -1 dash -c 'genpipe emit <good.bc >/dev/full'
     [[ $output == 'emit: error: cannot write stdout: No space'* ]]
 }
+
+@test "bitcode with a flipped bit compiles or gets an error, and never a crash" {
+    genpipe cc --emit-llvm "$KERNELS/pipe.cl" -o whole.bc
+    local size errors=0
+    size=$(wc -c <whole.bc)
+    for ((offset = 40; offset < size; offset += size / 100)); do
+        cp whole.bc flipped.bc
+        byte=$(od -A n -t u1 -j "$offset" -N 1 whole.bc)
+        printf %b "\\$(printf %03o $((byte ^ 1 << offset % 8)))" |
+            dd of=flipped.bc bs=1 seek="$offset" conv=notrunc status=none
+        status=0
+        timeout 20 genpipe prep <flipped.bc >out 2>err || status=$?
+        ((status == 0)) || { ((status == 1)) && [ ! -s out ] && grep -q error err; }
+        errors=$((errors + status))
+    done
+    ((errors > 0))
+}

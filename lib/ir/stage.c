@@ -16,10 +16,13 @@ enum { MAX_OPTIONS = 16, FIRST_LONG_OPTION = 256 };
 
 static StageId running;
 static Bytes reports;
-static const char *device_option, *time_option, *help_option;
+static const char *device_option, *disable_option, *time_option, *help_option;
+static const char *disabled = "";
 
 static const StageOption common_options[] = {
     {"device", 'd', "DEVICE", "the device to compile for", &device_option},
+    {"disable", 0, "ID,...",
+     "turn optional rewrites off, here and in the stages that this one starts", &disable_option},
     {"time", 0, NULL, "add the CPU time to the report", &time_option},
     {"help", 0, NULL, "print this text", &help_option},
 };
@@ -33,6 +36,8 @@ static _Noreturn void print_help(const StageOption *options, size_t count)
         width += printf("--%s %s", option->name, option->parameter ? option->parameter : "");
         printf("%*s%s\n", 26 - width, "", option->help);
     }
+    if (*stages[running].optional)
+        printf("\nOptional rewrites: %s\n", stages[running].optional);
     exit(EXIT_SUCCESS);
 }
 
@@ -66,6 +71,8 @@ static void parse_options(int argc, char **argv, const StageOption *own)
     }
     if (help_option)
         print_help(options, count);
+    if (disable_option)
+        disabled = parse_disabled(disable_option);
     if (optind < argc)
         fail_usage("unexpected operand '%s'; a stage reads stdin", argv[optind]);
 }
@@ -150,6 +157,8 @@ static size_t missing_stages(Command *commands)
             PUSH(*command, tool_path(stages[id].name));
             PUSH(*command, "-d");
             PUSH(*command, ir.device->name);
+            if (disable_option)
+                PUSH(*command, format_text("--disable=%s", disable_option));
             if (time_option)
                 PUSH(*command, "--time");
         }
@@ -181,6 +190,11 @@ void stage_begin(StageId id, int argc, char **argv, const StageOption *options)
         stream = load(&input, false);
     }
     bytes_append(&reports, stream.reports.data, stream.reports.size);
+}
+
+bool is_disabled(const char *id)
+{
+    return has_word(disabled, id);
 }
 
 bool extra_checks(void)

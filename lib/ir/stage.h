@@ -23,5 +23,8 @@ int stage_end(void);
 /* Writes `binary`, followed by the reports. */
 int stage_end_with_binary(Bytes binary);
 
+/* Whether --disable has named this rewrite. */
+bool is_disabled(const char *id);
+
 /* Whether GENPIPE_CHECK asks for the self-checks that cost time. */
 bool extra_checks(void);

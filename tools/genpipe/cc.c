@@ -12,16 +12,19 @@
 
 static const char clang[] = LLVM_BINDIR "/clang", assembler[] = LLVM_BINDIR "/llvm-as";
 
+static const char disable_prefix[] = "--disable=";
+
 static const char usage[] =
     "usage: genpipe cc [OPTION...] FILE -o OUTPUT\n"
     "compile OpenCL C (.cl, or - for stdin) or LLVM IR (.bc, .ll) to a zebin\n\n"
-    "  -o OUTPUT     where to write; - is stdout\n"
-    "  -d DEVICE     the device to compile for\n"
-    "  --list-devices  print their names\n"
-    "  -S            write assembly\n"
-    "  --emit-llvm   stop after the front end\n"
-    "  --time        add CPU times to the reports\n"
-    "  -v            print the pipeline\n"
+    "  -o OUTPUT         where to write; - is stdout\n"
+    "  -d DEVICE         the device to compile for\n"
+    "  --list-devices    print their names\n"
+    "  -S                write assembly\n"
+    "  --emit-llvm       stop after the front end\n"
+    "  --disable=ID,...  turn optional rewrites off\n"
+    "  --time            add CPU times to the reports\n"
+    "  -v                print the pipeline\n"
     "  -D, -U, -I, -w, -Werror, -g, -cl-*   OpenCL's build options";
 
 typedef enum {
@@ -65,7 +68,7 @@ static const struct {
 };
 
 typedef struct {
-    const char *input, *output, *device;
+    const char *input, *output, *device, *disable;
     bool assembly, emit_llvm, verbose, time, large_buffers;
     Command clang_options;
 } Request;
@@ -121,6 +124,9 @@ static Request parse_request(char **argv)
         } else if (!strcmp(word, "--help")) {
             puts(usage);
             exit(EXIT_SUCCESS);
+        } else if (!strncmp(word, disable_prefix, strlen(disable_prefix))) {
+            free(parse_disabled(word + strlen(disable_prefix)));
+            request.disable = word;
         } else if (!strcmp(word, "--list-devices")) {
             device_list(stdout);
             exit(EXIT_SUCCESS);
@@ -237,6 +243,8 @@ int cc_command(int argc, char **argv)
             continue;
         Command *command = &commands[count++];
         ADD_WORDS(command, tool_path(stages[id].name), "-d", device->name);
+        if (request.disable)
+            PUSH(*command, request.disable);
         if (request.time)
             PUSH(*command, "--time");
         if (id == STAGE_EMIT && request.assembly)

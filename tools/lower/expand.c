@@ -1,4 +1,5 @@
 /* Expansion of instructions: division, conversions, comparisons, addresses, atomics. */
+#include "lib/ir/stage.h"
 #include "tools/lower/lower.h"
 #include "tools/lower/split.h"
 
@@ -119,8 +120,8 @@ static Value build_quotient(Value x, Value y, bool is_signed)
 {
     unsigned width = bit_width(type_of(x));
     uint64_t divisor;
-    if (get_constant(y, &divisor) && divisor && !(is_signed && divisor >> (width - 1)) &&
-        (width == 32 || !(divisor & (divisor - 1)))) {
+    if (get_constant(y, &divisor) && divisor && !is_disabled("divide-constant") &&
+        !(is_signed && divisor >> (width - 1)) && (width == 32 || !(divisor & (divisor - 1)))) {
         report_rewrite("divide-constant");
         return is_signed     ? divide_signed_by(x, divisor)
                : width == 32 ? divide_unsigned_by(x, divisor)

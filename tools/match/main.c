@@ -1,6 +1,5 @@
 /* match: replaces patterns of legal IR by Gen operations. gen.modify and gen.field are views of a
  * value that emit folds into the instruction which reads them. */
-#include "lib/ir/stage.h"
 #include "tools/match/match.h"
 
 enum { MAX_DEPTH = 4, WORK_ITEM_BITS = 11 };
@@ -98,7 +97,7 @@ static Value match_multiply(Value value)
 {
     for (int i = 1; i >= 0; i--) {
         Value factor = operand(value, i);
-        if (!is_word(factor) && significant_bits(factor, 0) <= 16)
+        if (!is_word(factor) && !is_disabled("narrow-operand") && significant_bits(factor, 0) <= 16)
             factor = matched("narrow-operand",
                              gen_like(GEN_FIELD, VALUES(factor, word(0), word(16), word(false))));
         if (is_word(factor)) {
@@ -192,7 +191,7 @@ static void sink_address(Value access)
     Value address = operand(access, ACCESS_LOW);
     uint64_t offset;
     if (LLVMIsAInstruction(address) && has_constant(address, LLVMAdd, &offset) &&
-        LLVMIsConstant(operand(access, ACCESS_HIGH)) &&
+        LLVMIsConstant(operand(access, ACCESS_HIGH)) && !is_disabled("mem-address") &&
         LLVMGetInstructionParent(address) != LLVMGetInstructionParent(access))
         LLVMSetOperand(access, ACCESS_LOW,
                        matched("mem-address", binary_with(LLVMAdd, operand(address, 0), offset)));

@@ -3,9 +3,13 @@
 #include "lib/ir/build.h"
 #include "lib/ir/gen.h"
 #include "lib/ir/report.h"
+#include "lib/ir/stage.h"
 
+/* NULL if the rewrite is turned off; what was built for it then dies. */
 static inline Value matched(const char *id, Value replacement)
 {
+    if (is_disabled(id))
+        return NULL;
     report_rewrite(id);
     return replacement;
 }

@@ -135,8 +135,9 @@ static Value promote(Promoter *p, Value access, Value pointer, const char *id)
         return pointer;
     int origin = origin_of(p, pointer);
     bool is_atomic = LLVMIsAAtomicRMWInst(access) || LLVMIsAAtomicCmpXchgInst(access);
-    const char *obstacle = origin == UNTRACED ? "the pointer does not come from a kernel argument"
-                           : origin == MIXED  ? "the pointer may come from more than one place"
+    const char *obstacle = is_disabled(id)      ? "it is disabled"
+                           : origin == UNTRACED ? "the pointer does not come from a kernel argument"
+                           : origin == MIXED    ? "the pointer may come from more than one place"
                            : is_atomic && bit_width(type_of(operand(access, 1))) != 32
                                ? "surfaces have only 32-bit atomics"
                                : NULL;
