@@ -1,4 +1,5 @@
 # What only some devices have, and the products' names.
+# shellcheck disable=SC2030,SC2031 # each test picks its own device
 
 bats_require_minimum_version 1.5.0
 load helpers

@@ -158,6 +158,7 @@ each_follows() {
 
 @test "tgllp, dg2: a masked instruction does not carry the wait for an unmasked load" {
     for device in tgllp dg2; do
+        # shellcheck disable=SC2016 # the dollars name tokens
         has "$device" branches 'any[0-9]+h\) send_\$([0-9]+)\}; .*\(W\) sync.nop null \{\$\1.dst\}'
     done
 }

@@ -154,7 +154,8 @@ static int find_window(Allocator *a, int size, const Operand *wanted, int avoide
     int best = NO_REGISTER, lowest = INT32_MAX;
     for (int n = 0; n < a->count && lowest > 0; n++) {
         int start = (a->cursor + n) % a->count, cost = 0;
-        if (start + size > a->count || (avoided >= start && avoided < start + size))
+        bool covers_avoided = avoided != NO_REGISTER && avoided >= start && avoided < start + size;
+        if (start + size > a->count || covers_avoided)
             continue;
         for (int i = 0; i < size && cost < lowest; i++) {
             VariableId holder = a->holders[start + i];
