@@ -6,9 +6,9 @@
 
 enum { MAX_DATA_BYTES = 1 << 30, MIN_ALIGNMENT = 16 };
 
-static Data data = {.sections = {[DATA_CONSTANT] = {".data.const"},
-                                 [DATA_STRINGS] = {HOST_STRING_SECTION},
-                                 [DATA_GLOBAL] = {".data.global"}}};
+static Data data = {.sections = {[DATA_CONSTANT] = {.name = ".data.const"},
+                                 [DATA_STRINGS] = {.name = HOST_STRING_SECTION},
+                                 [DATA_GLOBAL] = {.name = ".data.global"}}};
 
 uint32_t symbol_for(Value variable)
 {

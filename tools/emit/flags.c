@@ -2,7 +2,8 @@
  * register; one that is missed is tested again from its register. */
 #include "tools/emit/mir.h"
 
-enum { MAX_FLAGS = 4, LIVE_LANES = UINT32_MAX };
+enum { MAX_FLAGS = 4 };
+#define LIVE_LANES UINT32_MAX
 
 typedef struct {
     VariableId boolean; /* or LIVE_LANES */
