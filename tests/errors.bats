@@ -53,9 +53,11 @@ bad_ir() {
 }
 
 @test "empty input" {
-    touch bad.bc
-    refused_from prep 'the input is empty'
+    touch bad.bc bad.cl bad.ll
+    refused_from prep '(bad.bc: )?the input is empty'
     fails 1 'the input is empty' report bad.bc
+    cc_fails 1 'bad.cl: the input is empty' bad.cl
+    cc_fails 1 'bad.ll: the input is empty' bad.ll
 }
 
 @test "input that is not bitcode" {

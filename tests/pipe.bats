@@ -241,8 +241,8 @@ END
 
 @test "a file without kernels gives a valid binary without kernels" {
     echo 'int undefined(int); int unused(int x) { return undefined(x); }' >helper.cl
-    touch empty.cl
-    for file in helper.cl empty.cl; do
+    echo '// nothing yet' >comment.cl
+    for file in helper.cl comment.cl; do
         genpipe cc "$file" -o k.zebin
         ocloc validate -file k.zebin >verdict
         grep -q 'is VALID' verdict

@@ -218,6 +218,8 @@ static void check_paths(const Request *request)
         return;
     if (stat(request->input, &input))
         fail_system("cannot open %s", request->input);
+    if (S_ISREG(input.st_mode) && !input.st_size)
+        fail("%s: the input is empty", request->input);
     if (S_ISREG(input.st_mode) && !stat(request->output, &output) &&
         input.st_dev == output.st_dev && input.st_ino == output.st_ino)
         fail("the output %s would replace the input", request->output);
