@@ -43,3 +43,20 @@ optional_ids() {
         run -2 genpipe cc --disable="$list" "$KERNELS/rewrites.cl" -o k.zebin
     done
 }
+
+@test "only the options that allow a mad contract across statements, and the pragma overrides them" {
+    cat >on.cl <<'END'
+kernel void k(global float *x) { float product = x[0] * x[1]; x[3] = product + x[2]; }
+END
+    { echo '#pragma OPENCL FP_CONTRACT OFF' && cat on.cl; } >off.cl
+    # (1 + 2^-12)^2 - 1 is 2^-11 + 2^-24, and rounding the product loses the second term.
+    computes() {
+        with_ours "$BUILD/tests/launch" --options "$2" "$1" \
+            "k float[]:0x1.001p0,0x1.001p0,-1,0 ==0x1.001p0,0x1.001p0,-1,$3"
+    }
+    computes on.cl -w 0x1p-11
+    for option in -cl-mad-enable -cl-unsafe-math-optimizations -cl-fast-relaxed-math; do
+        computes on.cl "$option" 0x1.0008p-11
+        computes off.cl "$option" 0x1p-11
+    done
+}

@@ -2,8 +2,6 @@
 // of four, so that contraction changes no result.
 // options: -cl-unsafe-math-optimizations
 
-#pragma clang fp contract(fast)
-
 // launch: rewritten global=64 rel=1e-6 uint4[64]:edges float4[64]:4,16,-2,0.25,1,3,64 int:3 \
 //     uint[512] float[256]
 kernel void rewritten(global uint4 *integers, global float4 *reals, int rounds, global uint *out,

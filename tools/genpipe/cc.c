@@ -30,6 +30,7 @@ static const char usage[] =
 typedef enum {
     TO_CLANG,
     TO_CLANG_WITH_VALUE,
+    TO_CLANG_AND_CONTRACT,
     IGNORED,
     FLUSH_DENORMALS,
     LARGE_BUFFERS
@@ -53,11 +54,11 @@ static const struct {
     {"-cl-single-precision-constant", TO_CLANG},
     {"-cl-fp32-correctly-rounded-divide-sqrt", TO_CLANG},
     {"-cl-denorms-are-zero", FLUSH_DENORMALS},
-    {"-cl-mad-enable", TO_CLANG},
+    {"-cl-mad-enable", TO_CLANG_AND_CONTRACT},
     {"-cl-no-signed-zeros", TO_CLANG},
-    {"-cl-unsafe-math-optimizations", TO_CLANG},
+    {"-cl-unsafe-math-optimizations", TO_CLANG_AND_CONTRACT},
     {"-cl-finite-math-only", TO_CLANG},
-    {"-cl-fast-relaxed-math", TO_CLANG},
+    {"-cl-fast-relaxed-math", TO_CLANG_AND_CONTRACT},
     {"-cl-uniform-work-group-size", TO_CLANG},
     /* These only allow something, or ask for what is done anyway. */
     {"-g", IGNORED},
@@ -90,8 +91,10 @@ static void take_build_option(Request *request, char ***next)
         BuildOptionUse use = build_options[i].use;
         if ((use == TO_CLANG_WITH_VALUE ? strncmp(**next, name, 2) : strcmp(**next, name)) != 0)
             continue;
-        if (use == TO_CLANG || use == TO_CLANG_WITH_VALUE)
+        if (use == TO_CLANG || use == TO_CLANG_WITH_VALUE || use == TO_CLANG_AND_CONTRACT)
             PUSH(request->clang_options, name);
+        if (use == TO_CLANG_AND_CONTRACT) /* or clang contracts only within a statement */
+            PUSH(request->clang_options, "-ffp-contract=fast-honor-pragmas");
         if (use == TO_CLANG_WITH_VALUE)
             PUSH(request->clang_options, take_value(next));
         if (use == FLUSH_DENORMALS) { /* clang takes the option itself for some targets only */
