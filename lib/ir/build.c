@@ -21,6 +21,15 @@ void replace(Value instruction, Value replacement)
     LLVMInstructionEraseFromParent(instruction);
 }
 
+void erase_all(Values instructions)
+{
+    while (instructions.count) {
+        Value last = POP(instructions);
+        replace(last, LLVMGetFirstUse(last) ? LLVMGetPoison(type_of(last)) : NULL);
+    }
+    free(instructions.items);
+}
+
 static Value splat(Type type, Value element)
 {
     if (LLVMGetTypeKind(type) != LLVMVectorTypeKind)

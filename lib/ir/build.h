@@ -8,6 +8,9 @@ void build_before(Value instruction);
 void build_at_entry(Value function);
 void replace(Value instruction, Value replacement);
 
+/* Erases instructions that only each other use, and frees the list. */
+void erase_all(Values instructions);
+
 /* An integer constant, or a splat of it. A negative number is sign-extended. */
 Value constant(Type type, int64_t number);
 Value word(uint32_t number);

@@ -143,8 +143,7 @@ void inline_everything(const char *cleanup)
         for (size_t i = 0; i < COUNT_OF(obstacles); i++)
             LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                            attribute_kind(obstacles[i]));
-        LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                enum_attribute("alwaysinline", 0));
+        add_attribute(function, "alwaysinline", 0);
         if (!is_kernel(function))
             LLVMSetLinkage(function, LLVMInternalLinkage);
     }

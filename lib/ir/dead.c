@@ -49,10 +49,6 @@ void remove_dead_code(Value function)
     FOR_CODE (instruction, function)
         if (!map_number(&live, instruction))
             PUSH(work, instruction);
-    while (work.count) {
-        Value dead = POP(work);
-        replace(dead, LLVMGetFirstUse(dead) ? LLVMGetPoison(type_of(dead)) : NULL);
-    }
-    free(work.items);
+    erase_all(work);
     map_release(&live);
 }

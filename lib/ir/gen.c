@@ -45,11 +45,6 @@ GenOp gen_shift(LLVMOpcode opcode)
                                 : GEN_NONE;
 }
 
-static void add_attribute(Value function, const char *name, uint64_t value)
-{
-    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex, enum_attribute(name, value));
-}
-
 void gen_set_attributes(Value function, GenOp op)
 {
     GenKind kind = gen_operations[op].kind;

@@ -251,6 +251,11 @@ unsigned space_of(Value pointer)
     return LLVMGetPointerAddressSpace(scalar_type(type_of(pointer)));
 }
 
+bool is_buffer_space(unsigned space)
+{
+    return space == SPACE_GLOBAL || space == SPACE_CONSTANT;
+}
+
 Type scalar_type(Type type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
@@ -275,6 +280,11 @@ unsigned bit_width(Type type)
 uint64_t size_in_memory(Type type)
 {
     return LLVMABISizeOfType(LLVMGetModuleDataLayout(ir.module), type);
+}
+
+unsigned alignment_in_memory(Type type)
+{
+    return LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir.module), type);
 }
 
 unsigned member_count(Type type)
@@ -304,9 +314,10 @@ unsigned attribute_kind(const char *name)
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
-LLVMAttributeRef enum_attribute(const char *name, uint64_t value)
+void add_attribute(Value function, const char *name, uint64_t value)
 {
-    return LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value);
+    LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                            LLVMCreateEnumAttribute(ir.context, attribute_kind(name), value));
 }
 
 Type by_value_type(Value kernel, unsigned index)

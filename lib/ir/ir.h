@@ -126,19 +126,21 @@ bool may_approximate(Value instruction);
 int address_index(Value instruction);
 unsigned argument_alignment(Value call, unsigned index);
 unsigned space_of(Value pointer);
+bool is_buffer_space(unsigned space); /* global or constant */
 
 Type scalar_type(Type type);
 unsigned lane_count(Type type);
 Type with_scalar_type(Type shape, Type scalar);
 unsigned bit_width(Type type); /* of one element */
 uint64_t size_in_memory(Type type);
+unsigned alignment_in_memory(Type type);
 
 /* Of a struct, array or vector. */
 unsigned member_count(Type type);
 Type member_type(Type type, unsigned index);
 unsigned member_offset(Type type, unsigned index);
 
-LLVMAttributeRef enum_attribute(const char *name, uint64_t value);
+void add_attribute(Value function, const char *name, uint64_t value);
 unsigned attribute_kind(const char *name);
 
 /* The type that a kernel argument holds by value, behind its pointer; else NULL. */

@@ -77,7 +77,7 @@ static Access describe_access(Selector *s, GenOp op)
         fail_at(s->current, "there is no such access");
     Access access = {.surface = SURFACE_STATELESS,
                      .detail = detail,
-                     .address_words = space == SPACE_GLOBAL || space == SPACE_CONSTANT ? 2 : 1,
+                     .address_words = is_buffer_space(space) ? 2 : 1,
                      .memory = MEMORY_GLOBAL,
                      .is_ordered = op != GEN_LOAD};
     if (space == SPACE_PRIVATE) {

@@ -97,9 +97,8 @@ static void move(const Transfer *t, Value before, bool backward)
 /* A buffer can be both a global and a constant argument. */
 static bool share_memory(Value a, Value b)
 {
-    bool a_is_buffer = space_of(a) == SPACE_GLOBAL || space_of(a) == SPACE_CONSTANT;
-    bool b_is_buffer = space_of(b) == SPACE_GLOBAL || space_of(b) == SPACE_CONSTANT;
-    return space_of(a) == space_of(b) || (a_is_buffer && b_is_buffer);
+    return space_of(a) == space_of(b) ||
+           (is_buffer_space(space_of(a)) && is_buffer_space(space_of(b)));
 }
 
 static Transfer describe_transfer(Value call)

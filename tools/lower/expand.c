@@ -409,7 +409,7 @@ static bool expand_in_place(Value instruction)
     build_before(instruction);
     if (callee && LLVMGetIntrinsicID(callee)) {
         if (LLVMGetNumArgOperands(instruction) &&
-            (has_kind(operand(instruction, 0), LLVMDoubleTypeKind) ||
+            (is_double(operand(instruction, 0)) ||
              has_kind(operand(instruction, 0), LLVMHalfTypeKind)))
             require_float(instruction, operand(instruction, 0));
         replacement = expand_intrinsic(instruction);

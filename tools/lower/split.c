@@ -41,8 +41,7 @@ static void split_variable(Splitter *s, Value variable, Value *result)
         fail_at(s->current, "the variable '%s' is not defined", name_of(variable));
     if (space_of(variable) == SPACE_LOCAL) {
         Type type = LLVMGlobalGetValueType(variable);
-        unsigned alignment = MAX(LLVMGetAlignment(variable),
-                                 LLVMABIAlignmentOfType(LLVMGetModuleDataLayout(ir.module), type));
+        unsigned alignment = MAX(LLVMGetAlignment(variable), alignment_in_memory(type));
         result[0] = word(reserve(&s->local_bytes, size_in_memory(type), alignment));
         result[1] = word(LOCAL_TAG);
         map_set(&s->parts, variable, result);
@@ -50,7 +49,7 @@ static void split_variable(Splitter *s, Value variable, Value *result)
             fail_at(s->current,
                     "the kernel needs more than the %u bytes of local memory that %s has",
                     ir.device->local_bytes, ir.device->name);
-    } else if (space_of(variable) == SPACE_CONSTANT || space_of(variable) == SPACE_GLOBAL) {
+    } else if (is_buffer_space(space_of(variable))) {
         for (int i = 0; i < 2; i++)
             result[i] = gen_call(GEN_ADDRESS, ir.i32, VALUES(variable, word(i)));
     } else {
@@ -426,10 +425,7 @@ void split_kernel(Value kernel)
                 split_instruction(&s, instruction);
     FOR_EACH (phi, s.phis)
         close_phi(&s, *phi);
-    while (s.replaced.count) {
-        Value old = POP(s.replaced);
-        replace(old, LLVMGetFirstUse(old) ? LLVMGetPoison(type_of(old)) : NULL);
-    }
+    erase_all(s.replaced);
 
     place_local_arguments(&s);
     set_number_attribute(kernel, PRIVATE_BYTES_ATTRIBUTE, round_up(s.private_bytes, 4));
@@ -437,6 +433,5 @@ void split_kernel(Value kernel)
     flow_release(&flow);
     map_release(&s.parts);
     free(s.phis.items);
-    free(s.replaced.items);
     release_parts();
 }

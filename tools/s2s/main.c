@@ -21,8 +21,7 @@ typedef struct {
 
 static bool is_buffer(Value value)
 {
-    return kind_of(value) == LLVMPointerTypeKind &&
-           (space_of(value) == SPACE_GLOBAL || space_of(value) == SPACE_CONSTANT);
+    return kind_of(value) == LLVMPointerTypeKind && is_buffer_space(space_of(value));
 }
 
 static int origin_of(const Promoter *p, Value pointer)
