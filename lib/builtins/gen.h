@@ -27,6 +27,10 @@ void gen_fence(uint flags) __asm("gen.fence.vi");
 void gen_barrier(void) __asm("gen.barrier.v");
 uint gen_opaque(uint x) __asm("gen.opaque.ii");
 
+#define LENGTHS(define, ...)                                                                       \
+    define(2, __VA_ARGS__) define(3, __VA_ARGS__) define(4, __VA_ARGS__) define(8, __VA_ARGS__)    \
+    define(16, __VA_ARGS__)
+
 /* The vector forms of a builtin whose scalar form is defined: libclc's have its own inlined. */
 #define VECTORS(define, ...)                                                                       \
     define(2, s0, s1, __VA_ARGS__) define(3, s01, s2, __VA_ARGS__) define(4, lo, hi, __VA_ARGS__)  \
