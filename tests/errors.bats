@@ -117,8 +117,8 @@ kernel void k(global int *a)
 }
 END
     refused_from prep "bad.cl:4: call to the undefined function 'missing'"
-    bad_source -cl-std=CL2.0 <<<'kernel void k(global int *a) { *a = work_group_any(*a); }'
-    refused_from prep "bad.cl:1: call to 'work_group_any'"
+    bad_source <<<'int __attribute__((overloadable)) mix(int); kernel void k(global int *a) { *a = mix(*a); }'
+    refused_from prep "bad.cl:1: call to 'mix'"
 }
 
 @test "an undefined variable" {
@@ -136,9 +136,9 @@ END
     refused_from prep "bad.cl:3: recursion is not supported: 'even'"
 }
 
-@test "images" {
-    bad_source <<<'kernel void k(global int *a, read_only image2d_t i) { *a = get_image_width(i); }'
-    refused_from prep 'bad.cl:1: argument 1 .*images.* are not supported'
+@test "pipes" {
+    bad_source -cl-std=CL2.0 <<<'kernel void k(global int *a, read_only pipe int p) { read_pipe(p, a); }'
+    refused_from prep 'bad.cl:1: .*pipe.* not supported'
 }
 
 @test "inline assembly" {
@@ -153,14 +153,6 @@ END
     done
     run -1 genpipe cc bad.cl -o k.zebin
     [[ $output == 'bad.cl:1:'*'requires cl_khr_fp64'* ]]
-}
-
-@test "arithmetic on half" {
-    bad_source <<'END'
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-kernel void k(global half *a) { a[0] *= a[1]; }
-END
-    refused_from lower 'bad.cl:2: arithmetic on half .* is not supported'
 }
 
 @test "more local or private memory than there is" {

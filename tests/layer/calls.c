@@ -317,20 +317,44 @@ static bool lists(cl_device_info query, const char *name)
     return false;
 }
 
+static bool is_defined(const char *macro)
+{
+    char *source = format_text("#ifndef %s\n#error\n#endif\n", macro);
+    bool found = build(create(source), "-cl-std=CL3.0") == CL_SUCCESS;
+    free(source);
+    return found;
+}
+
+/* A feature's query, its name in the device's lists and its macro all say the same. */
+static void expect_agreement(cl_device_info query, const char *name)
+{
+    cl_ulong answer = 0;
+    EXPECT(!clGetDeviceInfo(device, query, sizeof answer, &answer, NULL));
+    bool is_listed =
+        lists(CL_DEVICE_EXTENSIONS_WITH_VERSION, name) || lists(CL_DEVICE_OPENCL_C_FEATURES, name);
+    if (is_listed != (answer != 0) || (is_listed && !is_defined(name)))
+        fail("the answers about %s disagree", name);
+}
+
 static void test_device(void)
 {
     const char *extensions = TEXT(clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
     EXPECT(strstr(extensions, "cl_khr_int64_base_atomics") && strstr(extensions, "cl_khr_icd"));
-    EXPECT(!strstr(extensions, "fp16") && !strstr(extensions, "subgroup"));
-    EXPECT(!strstr(TEXT(clGetPlatformInfo, platform, CL_PLATFORM_EXTENSIONS), "fp16"));
+    EXPECT(!strstr(extensions, "cl_khr_spir "));
+    EXPECT(!strstr(TEXT(clGetPlatformInfo, platform, CL_PLATFORM_EXTENSIONS), "cl_khr_spir "));
     EXPECT(lists(CL_DEVICE_EXTENSIONS_WITH_VERSION, "cl_khr_byte_addressable_store"));
-    EXPECT(!lists(CL_DEVICE_EXTENSIONS_WITH_VERSION, "cl_khr_fp16"));
+    EXPECT(!lists(CL_DEVICE_EXTENSIONS_WITH_VERSION, "cl_khr_spir"));
     EXPECT(lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_int64"));
-    EXPECT(!lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_images"));
-    bool has_doubles = ASK(cl_bitfield, clGetDeviceInfo, device, CL_DEVICE_DOUBLE_FP_CONFIG);
-    EXPECT(has_doubles == (strstr(extensions, "cl_khr_fp64") != NULL));
-    EXPECT(has_doubles == lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_fp64"));
-    EXPECT(!ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT));
+    EXPECT(!lists(CL_DEVICE_OPENCL_C_FEATURES, "__opencl_c_pipes"));
+    EXPECT(!is_defined("__opencl_c_pipes"));
+    expect_agreement(CL_DEVICE_DOUBLE_FP_CONFIG, "cl_khr_fp64");
+    expect_agreement(CL_DEVICE_DOUBLE_FP_CONFIG, "__opencl_c_fp64");
+    expect_agreement(CL_DEVICE_HALF_FP_CONFIG, "cl_khr_fp16");
+    expect_agreement(CL_DEVICE_IMAGE_SUPPORT, "__opencl_c_images");
+    expect_agreement(CL_DEVICE_PIPE_SUPPORT, "__opencl_c_pipes");
+    expect_agreement(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, "__opencl_c_generic_address_space");
+    EXPECT(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT) ==
+           is_defined("__IMAGE_SUPPORT__"));
     EXPECT(same(TEXT(clGetDeviceInfo, device, CL_DEVICE_IL_VERSION), ""));
     EXPECT(strstr(TEXT(clGetDeviceInfo, device, CL_DRIVER_VERSION), "+genpipe"));
     EXPECT(ASK(cl_ulong, clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE) == 65536);

@@ -159,19 +159,23 @@ static void add_words(Command *command, const char *const *words, size_t count)
 #define ADD_WORDS(command, ...)                                                                    \
     add_words(command, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
 
-/* For spir64 clang would offer every extension. */
-static char *extension_option(const Device *device)
+/* For spir64 clang would offer every extension that it knows. It defines no macro for the others,
+ * nor for some under OpenCL C 1.2. */
+static void offer_extensions(Command *command, const Device *device)
 {
-    Bytes option = {0};
-    bytes_append(&option, "-cl-ext=-all", strlen("-cl-ext=-all"));
+    char *option = format_text("-cl-ext=-all");
     for (const char *name = device->extensions; *name; name += strspn(name, " ")) {
-        size_t length = strcspn(name, " ");
-        bytes_append(&option, ",+", 2);
-        bytes_append(&option, name, length);
+        int length = strcspn(name, " ");
+        char *longer = format_text("%s,+%.*s", option, length, name);
+        free(option);
+        option = longer;
+        if (!strncmp(name, "cl_", 3))
+            PUSH(*command, format_text("-D%.*s", length, name));
         name += length;
     }
-    PUSH(option, '\0');
-    return (char *)option.items;
+    ADD_WORDS(command, "-Xclang", option);
+    if (!has_word(device->extensions, "__opencl_c_images"))
+        PUSH(*command, "-U__IMAGE_SUPPORT__");
 }
 
 /* -O2 without LLVM's passes gives the type and lifetime information, and leaves the work to prep.
@@ -181,8 +185,8 @@ static Command clang_command(const Request *request, const Device *device)
     Command command = {0};
     ADD_WORDS(&command, clang, "-target", "spir64", "-x", "cl", "-c", "-emit-llvm", "-O2",
               "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-fdebug-compilation-dir=.",
-              "-Xclang", extension_option(device), "-D__OPENCL_VERSION__=300",
-              "-U__IMAGE_SUPPORT__", "-o", "-");
+              "-D__OPENCL_VERSION__=300", "-o", "-");
+    offer_extensions(&command, device);
     /* Intel's compiler only warns of these, so programs written for it have them. */
     ADD_WORDS(&command, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
               "-Wno-error=implicit-int");

@@ -33,38 +33,47 @@ static const char host_extensions[] =
 
 static const char language_features[] = "__opencl_c_int64";
 
-#define MINIMAL_ATOMICS (CL_DEVICE_ATOMIC_ORDER_RELAXED | CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP)
-
-/* What OpenCL 3.0 has a device answer when it lacks an optional feature. */
+/* What OpenCL 3.0 has a device answer when it lacks an optional feature: zeros of this size. */
 static const struct {
+    const char *feature; /* NULL if the device table has no name for it */
     cl_device_info name;
     size_t size;
-    uint64_t value;
 } lacks[] = {
-    {CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint), 0},
-    {CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_device_fp_config), 0},
-    {CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
-    {CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint), 0},
-    {CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint), 0},
-    {CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE, sizeof(size_t), 0},
-    {CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES, sizeof(cl_bitfield), MINIMAL_ATOMICS},
-    {CL_DEVICE_ATOMIC_FENCE_CAPABILITIES, sizeof(cl_bitfield),
-     MINIMAL_ATOMICS | CL_DEVICE_ATOMIC_ORDER_ACQ_REL},
-    {CL_DEVICE_LINKER_AVAILABLE, sizeof(cl_bool), CL_FALSE},
-    {CL_DEVICE_IL_VERSION, sizeof "", 0},
-    {CL_DEVICE_ILS_WITH_VERSION, 0, 0},
-    {CL_DEVICE_BUILT_IN_KERNELS, sizeof "", 0},
-    {CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0, 0},
+    {"__opencl_c_images", CL_DEVICE_IMAGE_SUPPORT, sizeof(cl_bool)},
+    {"__opencl_c_images", CL_DEVICE_MAX_READ_IMAGE_ARGS, sizeof(cl_uint)},
+    {"__opencl_c_images", CL_DEVICE_MAX_WRITE_IMAGE_ARGS, sizeof(cl_uint)},
+    {"__opencl_c_images", CL_DEVICE_MAX_SAMPLERS, sizeof(cl_uint)},
+    {"__opencl_c_read_write_images", CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS, sizeof(cl_uint)},
+    {"cl_khr_fp16", CL_DEVICE_HALF_FP_CONFIG, sizeof(cl_device_fp_config)},
+    {"cl_khr_fp16", CL_DEVICE_PREFERRED_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
+    {"cl_khr_fp16", CL_DEVICE_NATIVE_VECTOR_WIDTH_HALF, sizeof(cl_uint)},
+    {"__opencl_c_subgroups", CL_DEVICE_MAX_NUM_SUB_GROUPS, sizeof(cl_uint)},
+    {"cl_khr_subgroups", CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS, sizeof(cl_bool)},
+    {"__opencl_c_work_group_collective_functions",
+     CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT, sizeof(cl_bool)},
+    {"__opencl_c_generic_address_space", CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, sizeof(cl_bool)},
+    {"__opencl_c_pipes", CL_DEVICE_PIPE_SUPPORT, sizeof(cl_bool)},
+    {"__opencl_c_program_scope_global_variables", CL_DEVICE_MAX_GLOBAL_VARIABLE_SIZE,
+     sizeof(size_t)},
+    {"__opencl_c_program_scope_global_variables", CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE,
+     sizeof(size_t)},
+    {NULL, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool)},
+    {NULL, CL_DEVICE_LINKER_AVAILABLE, sizeof(cl_bool)},
+    {NULL, CL_DEVICE_IL_VERSION, sizeof ""},
+    {NULL, CL_DEVICE_ILS_WITH_VERSION, 0},
+    {NULL, CL_DEVICE_BUILT_IN_KERNELS, sizeof ""},
+    {NULL, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
+};
+
+/* The atomic orders and scopes that are optional. */
+static const struct {
+    const char *feature;
+    cl_device_atomic_capabilities capability;
+} atomic_features[] = {
+    {"__opencl_c_atomic_order_acq_rel", CL_DEVICE_ATOMIC_ORDER_ACQ_REL},
+    {"__opencl_c_atomic_order_seq_cst", CL_DEVICE_ATOMIC_ORDER_SEQ_CST},
+    {"__opencl_c_atomic_scope_device", CL_DEVICE_ATOMIC_SCOPE_DEVICE},
+    {"__opencl_c_atomic_scope_all_devices", CL_DEVICE_ATOMIC_SCOPE_ALL_DEVICES},
 };
 
 static cl_uint device_number(cl_device_id device, cl_device_info name)
@@ -135,6 +144,20 @@ static cl_int reply_filtered(Reply reply, cl_device_id device, cl_device_info na
     return status;
 }
 
+static cl_int reply_atomics(Reply reply, cl_device_id device, cl_device_info name)
+{
+    cl_device_atomic_capabilities theirs = 0, ours = CL_DEVICE_ATOMIC_ORDER_RELAXED |
+                                                     CL_DEVICE_ATOMIC_SCOPE_WORK_GROUP;
+    if (name == CL_DEVICE_ATOMIC_FENCE_CAPABILITIES)
+        ours |= CL_DEVICE_ATOMIC_ORDER_ACQ_REL;
+    for (size_t i = 0; i < COUNT_OF(atomic_features); i++)
+        if (is_offered(target_of(device), atomic_features[i].feature))
+            ours |= atomic_features[i].capability;
+    cl_int status = runtime->clGetDeviceInfo(device, name, sizeof theirs, &theirs, NULL);
+    ours &= theirs;
+    return status ? status : reply_bytes(reply, &ours, sizeof ours);
+}
+
 /* Applications key their caches of binaries by this, so ours and IGC's stay apart. */
 static cl_int reply_driver_version(Reply reply, cl_device_id device)
 {
@@ -148,16 +171,19 @@ static cl_int reply_driver_version(Reply reply, cl_device_id device)
 static cl_int CL_API_CALL get_device_info(cl_device_id device, cl_device_info name, size_t room,
                                           void *value, size_t *size)
 {
-    if (!target_of(device))
+    const Device *target = target_of(device);
+    if (!target)
         return runtime->clGetDeviceInfo(device, name, room, value, size);
     Reply reply = {room, value, size};
     for (size_t i = 0; i < COUNT_OF(lacks); i++)
-        if (lacks[i].name == name)
-            return reply_bytes(reply, &lacks[i].value, lacks[i].size); /* little-endian */
+        if (lacks[i].name == name && !(lacks[i].feature && is_offered(target, lacks[i].feature)))
+            return reply_bytes(reply, &(uint64_t){0}, lacks[i].size);
     switch (name) {
     case CL_DEVICE_EXTENSIONS: return reply_filtered(reply, device, name, filter_words);
     case CL_DEVICE_EXTENSIONS_WITH_VERSION:
     case CL_DEVICE_OPENCL_C_FEATURES: return reply_filtered(reply, device, name, filter_versions);
+    case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
+    case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES: return reply_atomics(reply, device, name);
     case CL_DRIVER_VERSION: return reply_driver_version(reply, device);
     default: return runtime->clGetDeviceInfo(device, name, room, value, size);
     }
