@@ -25,7 +25,7 @@ LLVM_LIBS = $$($(LLVM)/bin/llvm-config --link-static --ldflags --libs passes lin
 
 OBJECTS_OF = sh -c 'for f; do echo "$(OBJ)/$${f%.c}.o"; done' -
 OBJECTS != $(OBJECTS_OF) $$(find lib tools tests examples -name '*.c')
-LIB_OBJECTS != $(OBJECTS_OF) lib/*.c lib/ir/*.c
+LIB_OBJECTS != $(OBJECTS_OF) lib/*.c lib/*/*.c
 GENPIPE_OBJECTS != $(OBJECTS_OF) tools/genpipe/*.c
 PREP_OBJECTS != $(OBJECTS_OF) tools/prep/*.c
 S2S_OBJECTS != $(OBJECTS_OF) tools/s2s/*.c
@@ -47,10 +47,11 @@ HOSTS = $(HOST_SOURCES:%.c=$(BUILD)/%)
 STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LIBEXEC)/lower \
 	$(LIBEXEC)/match $(LIBEXEC)/emit
 TOOLS = $(STAGES) $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/layer.so
+DATA = $(LIBEXEC)/builtins.bin $(LIBEXEC)/extensions.h
 
 .PHONY: all hosts ready install demo test conformance corpus bench lint clean
 
-all: $(BUILD)/bin/genpipe $(TOOLS) $(LIBEXEC)/builtins.bin
+all: $(BUILD)/bin/genpipe $(TOOLS) $(DATA)
 
 hosts: $(HOSTS)
 
@@ -58,7 +59,7 @@ install: all
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/libexec/genpipe"
 	install $(BUILD)/bin/genpipe "$(DESTDIR)$(PREFIX)/bin"
 	install $(TOOLS) "$(DESTDIR)$(PREFIX)/libexec/genpipe"
-	install -m 644 $(LIBEXEC)/builtins.bin "$(DESTDIR)$(PREFIX)/libexec/genpipe"
+	install -m 644 $(DATA) "$(DESTDIR)$(PREFIX)/libexec/genpipe"
 
 demo:
 	@scripts/packages install build run
@@ -137,9 +138,9 @@ $(HOSTS): $(HOST_SOURCES:%.c=$(OBJ)/%.o) $(LIBRARY)
 	$(CC) $(LDFLAGS) -o $@ $(@:$(BUILD)/%=$(OBJ)/%.o) $(LIBRARY) -lOpenCL -lm -lpthread
 
 # The builtin library: libclc, with our own functions in place of some of its.
-$(BUILTINS): $(CHECKED) $(BUILTIN_SOURCES) lib/builtins/gen.h
+$(BUILTINS): $(CHECKED) Makefile
 	@mkdir -p $(@D)
-	$(LLVM)/bin/clang -target spir64 -cl-std=CL1.2 -O2 $(WARNINGS) -emit-llvm \
+	$(LLVM)/bin/clang -target spir64 -cl-std=CL1.2 -O2 $(WARNINGS) -emit-llvm -MMD -MP \
 		-c $(@:$(OBJ)/%.bc=%.cl) -o $@
 
 $(OBJ)/libclc.bc: $(CHECKED) lib/builtins/libclc.sed
@@ -152,4 +153,8 @@ $(LIBEXEC)/builtins.bin: $(OBJ)/mkbuiltins $(OBJ)/libclc.bc $(BUILTINS)
 	$(LLVM)/bin/llvm-link $(OBJ)/libclc.bc $(BUILTINS:%=--override=%) -o $(OBJ)/builtins.bc
 	$(OBJ)/mkbuiltins $(OBJ)/builtins.bc $@
 
--include $(OBJECTS:.o=.d)
+$(LIBEXEC)/extensions.h: lib/builtins/extensions.h
+	@mkdir -p $(@D)
+	cp lib/builtins/extensions.h $@
+
+-include $(OBJECTS:.o=.d) $(BUILTINS:.bc=.d)

@@ -1,6 +1,6 @@
 #include "lib/stages.h"
 
-#include "lib/device.h"
+#include "lib/memory.h"
 #include "lib/process.h"
 
 #include <string.h>
@@ -12,28 +12,43 @@ enum {
 };
 
 const Stage stages[STAGE_COUNT] = {
-    [STAGE_PREP] = {"prep", "link builtins, inline everything into the kernels, simplify", 0, ""},
+    [STAGE_PREP] = {"prep", "link builtins, inline everything into the kernels, simplify", 0,
+                    (const Rewrite[]){{0}}},
     [STAGE_S2S] = {"s2s", "turn 64-bit addresses into a surface and an offset", PREPARED,
-                   "load store atomic"},
+                   s2s_rewrites},
     [STAGE_PRINTF] = {"printf", "turn printf calls into writes to the runtime's buffer", PREPARED,
-                      ""},
-    [STAGE_INTRIN] = {"intrin", "expand memcpy, memmove, memset and funnel shifts", PREPARED, ""},
+                      printf_rewrites},
+    [STAGE_INTRIN] = {"intrin", "expand memcpy, memmove, memset and funnel shifts", PREPARED,
+                      intrin_rewrites},
     [STAGE_LOWER] = {"lower", "make every type and operation legal for the device", EXPANDED,
-                     "divide-constant"},
-    [STAGE_MATCH] = {"match", "select Gen operations and modifiers", LOWERED,
-                     "mad mad-int add3 bfn src-mod not-mod narrow-operand shift-count sat-float "
-                     "rsqrt mem-address"},
-    [STAGE_EMIT] = {"emit", "allocate registers and write the zebin", LOWERED, ""},
+                     lower_rewrites},
+    [STAGE_MATCH] = {"match", "select Gen operations and modifiers", LOWERED, match_rewrites},
+    [STAGE_EMIT] = {"emit", "allocate registers and write the zebin", LOWERED, emit_rewrites},
 };
+
+const Rewrite *find_rewrite(StageId stage, const char *id)
+{
+    for (const Rewrite *rewrite = stages[stage].rewrites; rewrite->id; rewrite++)
+        if (!strcmp(rewrite->id, id))
+            return rewrite;
+    return NULL;
+}
+
+static bool is_optional(const char *id)
+{
+    for (StageId stage = 0; stage < STAGE_COUNT; stage++) {
+        const Rewrite *rewrite = find_rewrite(stage, id);
+        if (rewrite && rewrite->need == OPTIONAL)
+            return true;
+    }
+    return false;
+}
 
 char *parse_disabled(const char *list)
 {
     char *ids = format_text("%s", list);
     for (char *rest = ids, *id; (id = strsep(&rest, ","));) {
-        int stage = 0;
-        while (stage < STAGE_COUNT && (strchr(id, ' ') || !has_word(stages[stage].optional, id)))
-            stage++;
-        if (stage == STAGE_COUNT)
+        if (!is_optional(id))
             fail_usage("'%s' is not an optional rewrite; each stage's --help lists its own", id);
         if (rest)
             rest[-1] = ' ';

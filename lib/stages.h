@@ -1,6 +1,8 @@
 /* The stages, in pipeline order. */
 #pragma once
 
+#include "lib/rewrites.h"
+
 typedef enum {
     STAGE_PREP,
     STAGE_S2S,
@@ -14,11 +16,14 @@ typedef enum {
 
 typedef struct {
     const char *name, *summary;
-    unsigned needs;       /* a bit for each stage that must have run before */
-    const char *optional; /* the ids of the rewrites that --disable can turn off */
+    unsigned needs; /* a bit for each stage that must have run before */
+    const Rewrite *rewrites;
 } Stage;
 
 extern const Stage stages[STAGE_COUNT];
+
+/* The stage's row for that id, or NULL. */
+const Rewrite *find_rewrite(StageId stage, const char *id);
 
 /* Takes "ID,..." apart, and returns the ids with spaces between them. One that no stage has as
  * optional is a usage error. */

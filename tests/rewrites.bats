@@ -11,7 +11,7 @@ setup() {
 
 optional_ids() {
     for stage in "${STAGES[@]}"; do
-        genpipe "$stage" --help | sed -n 's/^Optional rewrites: //p'
+        genpipe "$stage" --help | awk '$1 == "*" { print $2 }'
     done
 }
 

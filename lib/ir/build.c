@@ -170,6 +170,13 @@ Value store(Value value, Value pointer, unsigned alignment)
     return instruction;
 }
 
+Value with_flags_of(Value original, Value result)
+{
+    if (LLVMCanValueUseFastMathFlags(original) && LLVMCanValueUseFastMathFlags(result))
+        LLVMSetFastMathFlags(result, LLVMGetFastMathFlags(original));
+    return result;
+}
+
 Value intrinsic(const char *name, unsigned count, Value *arguments)
 {
     char *full_name = format_text("llvm.%s", name);

@@ -29,6 +29,9 @@ Value byte_address(Value pointer, Value offset);
 Value load(Type type, Value pointer, unsigned alignment);
 Value store(Value value, Value pointer, unsigned alignment);
 
+/* Gives `result` the fast-math flags of `original`, if both can have some, and returns it. */
+Value with_flags_of(Value original, Value result);
+
 /* Calls the intrinsic "llvm.NAME", overloaded on its first argument's type. */
 Value intrinsic(const char *name, unsigned count, Value *arguments);
 #define VALUES(...) COUNT_OF(((Value[]){__VA_ARGS__})), (Value[]){__VA_ARGS__}

@@ -6,8 +6,6 @@
 #define GEN_ROW(id, name, operands, kind) [GEN_##id] = {name, operands, GEN_KIND_##kind},
 const GenInfo gen_operations[GEN_COUNT] = {GEN_OPERATIONS(GEN_ROW)};
 
-enum { MAX_OPERANDS = 8 };
-
 /* LLVM's encoding of memory effects: two bits (write, read) for each kind of location. */
 enum { MEMORY_NONE = 0, MEMORY_READ = 0x555 };
 
@@ -89,7 +87,7 @@ static void append_type(Bytes *name, Type type)
 Value gen_call(GenOp op, Type result, unsigned count, Value *operands)
 {
     static Bytes name;
-    Type types[MAX_OPERANDS];
+    Type types[MAX_GEN_OPERANDS];
     name.count = 0;
     bytes_append(&name, "gen.", 4);
     bytes_append(&name, gen_operations[op].name, strlen(gen_operations[op].name));

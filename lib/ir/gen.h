@@ -3,7 +3,7 @@
 
 #include "lib/ir/ir.h"
 
-/* X(id, name, operands, kind); the operand count is the least for a store or an atomic. */
+/* X(id, name, operands, kind); the operand count is the least for a store, an atomic or dpas. */
 #define GEN_OPERATIONS(X)                                                                          \
     X(ARGUMENT, "argument", 2, HIDDEN)                                                             \
     X(BUFFER_OFFSET, "buffer_offset", 1, HIDDEN)                                                   \
@@ -17,6 +17,11 @@
     X(WORK_DIMENSIONS, "work_dimensions", 1, HIDDEN)                                               \
     X(PRINTF_BUFFER, "printf_buffer", 1, HIDDEN)                                                   \
     X(ADDRESS, "address", 2, HIDDEN)                                                               \
+    X(SIMD_WIDTH, "simd_width", 2, HIDDEN) \
+    X(LANE, "lane", 1, HIDDEN) \
+    X(FIRST_LOCAL_ID, "first_local_id", 1, HIDDEN) \
+    X(DP4A, "dp4a", 4, PURE) \
+    X(CANONICALIZE, "canonicalize", 1, PURE) \
     X(MAD, "mad", 3, PURE)                                                                         \
     X(ADD3, "add3", 3, PURE)                                                                       \
     X(BFN, "bfn", 4, PURE)                                                                         \
@@ -65,6 +70,14 @@
     X(VOLATILE_LOAD, "volatile_load", 4, WRITE)                                                    \
     X(STORE, "store", 5, WRITE)                                                                    \
     X(ATOMIC, "atomic", 5, WRITE)                                                                  \
+    X(BREAKPOINT, "breakpoint", 0, WRITE) \
+    X(BLOCK_READ, "block_read", 1, CONVERGENT) \
+    X(BLOCK_WRITE, "block_write", 2, CONVERGENT) \
+    X(BLOCK_LOAD, "block_load", 4, CONVERGENT) \
+    X(BLOCK_STORE, "block_store", 5, CONVERGENT) \
+    X(SHUFFLE, "shuffle", 2, CONVERGENT) \
+    X(REDUCE, "reduce", 2, CONVERGENT) \
+    X(DPAS, "dpas", 11, CONVERGENT) \
     X(FENCE, "fence", 1, CONVERGENT)                                                               \
     X(BARRIER, "barrier", 0, CONVERGENT)                                                           \
     X(OPAQUE, "opaque", 1, CONVERGENT)
@@ -112,6 +125,17 @@ typedef enum {
 
 /* The second operand of gen.modify. The absolute value is taken first. */
 enum { MODIFY_NEGATE = 1, MODIFY_ABSOLUTE = 2, MODIFY_INVERT = 4 };
+
+/* The last operand of gen.dp4a. */
+enum { DOT_FIRST_SIGNED = 1, DOT_SECOND_SIGNED = 2, DOT_SATURATES = 4 };
+
+/* gen.dpas takes its precisions, DPAS_DEPTH dwords of B, then a dword of A and of the sum per row.
+ */
+enum { DPAS_DEPTH = 8, MAX_DPAS_ROWS = 8, MAX_GEN_OPERANDS = 1 + DPAS_DEPTH + 2 * MAX_DPAS_ROWS };
+
+/* Kernel attribute: a letter for each argument, which tells what the kernel may do through it. */
+#define ACCESS_ATTRIBUTE "gen.access"
+enum { ACCESSES_NOTHING = '-', ONLY_READS = 'r', ONLY_WRITES = 'w', READS_AND_WRITES = 'b' };
 
 /* The operand of gen.fence, as in OpenCL C. */
 enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };

@@ -40,12 +40,39 @@ static bool are_legal_operands(Value user, unsigned first, unsigned end)
     return true;
 }
 
-static bool has_legal_result(Value call, GenKind kind)
+static bool has_legal_result(Value call, GenOp op)
 {
     if (kind_of(call) != LLVMStructTypeKind)
         return is_legal_type(type_of(call)) || type_of(call) == ir.none;
-    return (kind == GEN_KIND_READ || kind == GEN_KIND_WRITE) &&
-           LLVMCountStructElementTypes(type_of(call)) <= MAX_ACCESS_DWORDS;
+    return gen_operations[op].kind >= GEN_KIND_READ &&
+           member_count(type_of(call)) <= (op == GEN_DPAS ? MAX_DPAS_ROWS : MAX_ACCESS_DWORDS);
+}
+
+static bool has_right_count(Value call, GenOp op)
+{
+    unsigned count = LLVMGetNumArgOperands(call), least = gen_operations[op].operands;
+    switch (op) {
+    case GEN_STORE:
+    case GEN_BLOCK_STORE:
+    case GEN_ATOMIC: return count >= least && count <= ACCESS_DATA + MAX_ACCESS_DWORDS;
+    case GEN_DPAS: return count == 1 + DPAS_DEPTH + 2 * member_count(type_of(call));
+    default: return count == least;
+    }
+}
+
+static bool device_has(GenOp op)
+{
+    switch (op) {
+    case GEN_BLOCK_READ:
+    case GEN_BLOCK_WRITE: return false;
+    case GEN_ROL:
+    case GEN_ROR: return ir.device->has_rotate;
+    case GEN_ADD3:
+    case GEN_BFN: return ir.device->has_add3_and_bfn;
+    case GEN_DP4A: return ir.device->has_dp4a;
+    case GEN_DPAS: return ir.device->has_dpas;
+    default: return true;
+    }
 }
 
 static const char *why_illegal_call(Value call)
@@ -53,15 +80,14 @@ static const char *why_illegal_call(Value call)
     GenOp op = gen_op_of(call);
     if (!op)
         return "a call that is not a Gen operation";
-    const GenInfo *info = &gen_operations[op];
     unsigned count = LLVMGetNumArgOperands(call);
-    unsigned most =
-        op == GEN_STORE || op == GEN_ATOMIC ? ACCESS_DATA + MAX_ACCESS_DWORDS : info->operands;
-    if (count < info->operands || count > most)
+    if (!device_has(op))
+        return "a Gen operation that the device does not have";
+    if (!has_right_count(call, op))
         return "a Gen operation with the wrong number of operands";
     if (op == GEN_ADDRESS && !LLVMIsAGlobalVariable(operand(call, 0)))
         return "the address of what is not a variable";
-    if (!has_legal_result(call, info->kind) || !are_legal_operands(call, op == GEN_ADDRESS, count))
+    if (!has_legal_result(call, op) || !are_legal_operands(call, op == GEN_ADDRESS, count))
         return "a Gen operation on an illegal type";
     return NULL;
 }

@@ -78,7 +78,7 @@ static void write_missed(Yaml *yaml, Entry *entry)
     yaml_end_list(yaml);
 }
 
-static void write_kernel(Yaml *yaml, Value kernel)
+static void write_kernel(Yaml *yaml, StageId stage, Value kernel)
 {
     report_select(kernel);
     yaml_begin_map(yaml, NULL, YAML_BLOCK);
@@ -86,15 +86,18 @@ static void write_kernel(Yaml *yaml, Value kernel)
     FOR_EACH (figure, current->figures)
         yaml_number(yaml, figure->name, figure->number);
     yaml_begin_map(yaml, "rewrites", YAML_FLOW);
-    FOR_EACH (rewrite, current->rewrites)
+    FOR_EACH (rewrite, current->rewrites) {
+        if (!find_rewrite(stage, rewrite->name))
+            fail_internal("'%s' is not in the table of rewrites", rewrite->name);
         yaml_number(yaml, rewrite->name, rewrite->number);
+    }
     yaml_end_map(yaml);
     if (current->missed.count)
         write_missed(yaml, current);
     yaml_end_map(yaml);
 }
 
-void report_write(Bytes *output, bool with_time)
+void report_write(Bytes *output, StageId stage, bool with_time)
 {
     Yaml *yaml = yaml_open(output);
     yaml_begin_map(yaml, NULL, YAML_BLOCK);
@@ -105,7 +108,7 @@ void report_write(Bytes *output, bool with_time)
         yaml_number(yaml, "cpu_microseconds", clock() * (1000000 / CLOCKS_PER_SEC));
     yaml_begin_list(yaml, "kernels", YAML_BLOCK);
     FOR_KERNELS (kernel)
-        write_kernel(yaml, kernel);
+        write_kernel(yaml, stage, kernel);
     yaml_end_list(yaml);
     yaml_end_map(yaml);
     yaml_close(yaml);

@@ -1,7 +1,9 @@
-/* The running stage's YAML report. Ids and reasons are string literals. */
+/* The running stage's YAML report. Ids are those of its table in lib/rewrites; they and the
+ * reasons are string literals. */
 #pragma once
 
 #include "lib/ir/ir.h"
+#include "lib/stages.h"
 
 /* What follows is said of this kernel. */
 void report_select(Value kernel);
@@ -11,4 +13,4 @@ void report_missed(const char *id, Value instruction, const char *why);
 void report_figure(const char *name, uint64_t figure);
 
 /* Appends the document, with an entry for every kernel of the module. */
-void report_write(Bytes *output, bool with_time);
+void report_write(Bytes *output, StageId stage, bool with_time);

@@ -36,8 +36,11 @@ static _Noreturn void print_help(const StageOption *options, size_t count)
         width += printf("--%s %s", option->name, option->parameter ? option->parameter : "");
         printf("%*s%s\n", 26 - width, "", option->help);
     }
-    if (*stages[running].optional)
-        printf("\nOptional rewrites: %s\n", stages[running].optional);
+    if (stages[running].rewrites->id)
+        puts("\nRewrites; --disable takes those with a star:");
+    for (const Rewrite *rewrite = stages[running].rewrites; rewrite->id; rewrite++)
+        printf("  %c %-22s%s\n", rewrite->need == OPTIONAL ? '*' : '-', rewrite->id,
+               rewrite->summary);
     exit(EXIT_SUCCESS);
 }
 
@@ -194,7 +197,7 @@ void stage_begin(StageId id, int argc, char **argv, const StageOption *options)
 
 bool is_disabled(const char *id)
 {
-    return has_word(disabled, id);
+    return *disabled && has_word(disabled, id);
 }
 
 bool extra_checks(void)
@@ -211,7 +214,7 @@ int stage_end(void)
     if (extra_checks())
         verify_module(true);
     Span bitcode = write_bitcode(ir.module);
-    report_write(&reports, time_option);
+    report_write(&reports, running, time_option);
     Bytes stream = stream_join(bitcode, &reports);
     write_file("-", stream.items, stream.count);
     free(stream.items);
@@ -220,7 +223,7 @@ int stage_end(void)
 
 int stage_end_with_binary(Bytes binary)
 {
-    report_write(&reports, time_option);
+    report_write(&reports, running, time_option);
     bytes_append(&binary, reports.items, reports.count);
     write_file("-", binary.items, binary.count);
     free(binary.items);

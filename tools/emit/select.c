@@ -254,6 +254,10 @@ static Operand select_call(Selector *s)
     case GEN_FIELD: return select_field(s);
     case GEN_FROM_HALF: return copy(s, field_of(s, source(s, 0), 0, TYPE_HF));
     case GEN_SATURATE: return select_saturation(s);
+    case GEN_CANONICALIZE:
+        return alu(s, OP_MUL, type,
+                   OPERANDS(source(s, 0), operand_for(s, real(type_of(s->current), 1))))
+            ->result;
     case GEN_OPAQUE: return source(s, 0);
     case GEN_FENCE:
     case GEN_BARRIER: select_synchronization(s, op); return (Operand){0};

@@ -63,7 +63,9 @@ static unsigned stored_bytes(Type type)
 
 static Type result_type(Type element, unsigned count)
 {
-    Type fields[MAX_ACCESS_DWORDS] = {element, element, element, element};
+    Type fields[MAX_DPAS_ROWS];
+    for (unsigned i = 0; i < count; i++)
+        fields[i] = element;
     return count == 1 ? element : LLVMStructTypeInContext(ir.context, fields, count, false);
 }
 
@@ -143,6 +145,30 @@ void split_store(Value instruction, const Value *address, const Value *data)
     fence_for_ordering(instruction, access.space);
     store_value(&access, 0, type_of(operand(instruction, 0)), data);
     fence_for_ordering(instruction, access.space);
+}
+
+void call_for_parts(GenOp op, Type type, unsigned count, Value *operands, Value *result)
+{
+    unsigned parts = part_count(type);
+    Value call =
+        gen_call(op, parts ? result_type(part_type(type, 0), parts) : ir.none, count, operands);
+    for (unsigned i = 0; i < parts; i++)
+        result[i] = parts == 1 ? call : LLVMBuildExtractValue(ir.builder, call, i, "");
+}
+
+void split_block(Value call, const Value *address, const Value *data, Value *result)
+{
+    Type type = type_of(data ? operand(call, 1) : call);
+    Access access = {.address = address, .space = space_of(operand(call, 0))};
+    if (scalar_type(type) != ir.i32 || lane_count(type) > MAX_ACCESS_DWORDS ||
+        (!is_buffer_space(access.space) && access.space < SPACE_SURFACE))
+        fail_at(call, "a block is one to four dwords for each work-item, in global memory");
+    Value operands[ACCESS_DATA + MAX_ACCESS_DWORDS];
+    unsigned count = ACCESS_DATA;
+    set_header(operands, &access, 0, 4);
+    for (unsigned i = 0; data && i < lane_count(type); i++)
+        operands[count++] = data[i];
+    call_for_parts(data ? GEN_BLOCK_STORE : GEN_BLOCK_LOAD, type_of(call), count, operands, result);
 }
 
 GenAtomic atomic_operation(Value instruction)

@@ -352,6 +352,26 @@ static Value expand_atomic(Value instruction)
                     : old;
 }
 
+static Value byte_of(Value dword, unsigned index, bool is_signed)
+{
+    return extend_word(binary_with(LLVMLShr, dword, 8 * index), 8, is_signed);
+}
+
+static Value expand_dot_product(Value call)
+{
+    unsigned how = constant_operand(call, 3);
+    Value sum = word(0);
+    report_rewrite("dp4a");
+    for (unsigned i = 0; i < 4; i++) {
+        Value x = byte_of(operand(call, 1), i, how & DOT_FIRST_SIGNED);
+        sum = binary(LLVMAdd, sum,
+                     binary(LLVMMul, x, byte_of(operand(call, 2), i, how & DOT_SECOND_SIGNED)));
+    }
+    return how & DOT_SATURATES ? gen_like(how == DOT_SATURATES ? GEN_UADD_SAT : GEN_SADD_SAT,
+                                          VALUES(sum, operand(call, 0)))
+                               : binary(LLVMAdd, sum, operand(call, 0));
+}
+
 /* What replaces the instruction, or NULL to keep it. */
 static Value expand_instruction(Value instruction, LLVMOpcode opcode)
 {
@@ -396,6 +416,10 @@ static Value expand_instruction(Value instruction, LLVMOpcode opcode)
         return expand_to_real(instruction, opcode == LLVMSIToFP);
     case LLVMFPExt:
     case LLVMFPTrunc: return expand_real_resize(instruction, opcode == LLVMFPExt);
+    case LLVMCall:
+        return gen_op_of(instruction) == GEN_DP4A && !ir.device->has_dp4a
+                   ? expand_dot_product(instruction)
+                   : NULL;
     case LLVMGetElementPtr: return expand_address(instruction);
     case LLVMAtomicRMW:
     case LLVMAtomicCmpXchg: return expand_atomic(instruction);

@@ -45,7 +45,7 @@ static unsigned gather_operands(const Call *c, Value operands[3])
 static Value native(const Call *c)
 {
     Value operands[3];
-    return gen_like(c->rule->op, gather_operands(c, operands), operands);
+    return with_flags_of(c->call, gen_like(c->rule->op, gather_operands(c, operands), operands));
 }
 
 static Value library(const Call *c)
@@ -234,11 +234,6 @@ static Value extreme_or_nan(const Call *c)
     return choose(unordered, real(c->type, NAN), native(c));
 }
 
-static Value quiet_nan(const Call *c)
-{
-    return binary(LLVMFMul, c->x, real(c->type, 1));
-}
-
 /* Each class is a range of bit patterns, in the order of the mask's bits. */
 static Value is_in_class(const Call *c)
 {
@@ -357,7 +352,7 @@ static const Rule rules[] = {
     RULE("roundeven", native_if_float, .id = "round", .op = GEN_RNDE, .library = "__genpipe_rint"),
     RULE("round", library, .id = "round", .library = "__genpipe_round"),
     RULE("copysign", copy_sign, .id = "copysign"),
-    RULE("canonicalize", quiet_nan, ),
+    RULE("canonicalize", native, .op = GEN_CANONICALIZE),
     RULE("is.fpclass", is_in_class, ),
     RULE("sqrt", square_root, .op = GEN_SQRT, .library = "__genpipe_sqrt"),
     RULE("exp2", native_if_float, .op = GEN_EXP2, .library = "_Z4exp2f"),

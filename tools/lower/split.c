@@ -168,11 +168,10 @@ static void split_element(Value value, LLVMOpcode opcode, Value *const *sources,
         for (unsigned i = 0; i < count; i++)
             operands[i] = *sources[i];
         *result = gen_call(gen_op_of(value), type, count, operands);
-        return;
+        break;
     default: combine_words(opcode, result, sources[0], sources[1], width); return;
     }
-    if (LLVMIsAInstruction(*result))
-        LLVMSetFastMathFlags(*result, LLVMGetFastMathFlags(value));
+    with_flags_of(value, *result);
 }
 
 static void split_elements(Splitter *s, Value value, LLVMOpcode opcode, Value *result)
@@ -328,10 +327,33 @@ static bool is_pure_gen_call(Value value)
            LLVMGetNumArgOperands(value) == gen_operations[op].operands;
 }
 
+/* Each element of its vectors becomes an operand of its own. */
+static void split_dpas(Splitter *s, Value call, Value *result)
+{
+    if (!ir.device->has_dpas)
+        fail_at(call, "%s has no matrix instructions", ir.device->name);
+    Values operands = {0};
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        for (unsigned part = 0; part < part_count(type_of(operand(call, i))); part++)
+            PUSH(operands, operand_parts(s, call, i)[part]);
+    if (operands.count > MAX_GEN_OPERANDS)
+        fail_at(call, "cannot lower %s", why_illegal(call));
+    call_for_parts(GEN_DPAS, type_of(call), operands.count, operands.items, result);
+    free(operands.items);
+}
+
 /* `value` is an instruction or a constant expression. */
 static void split_operation(Splitter *s, Value value, Value *result)
 {
     LLVMOpcode opcode = opcode_of(value);
+    switch (gen_op_of(value)) {
+    case GEN_DPAS: split_dpas(s, value, result); return;
+    case GEN_BLOCK_READ: split_block(value, operand_parts(s, value, 0), NULL, result); return;
+    case GEN_BLOCK_WRITE:
+        split_block(value, operand_parts(s, value, 0), operand_parts(s, value, 1), NULL);
+        return;
+    default: break;
+    }
     switch (opcode) {
     case LLVMAlloca: split_alloca(s, value, result); break;
     case LLVMPHI: open_phi(s, value, result); break;

@@ -56,3 +56,7 @@ void split_load(Value instruction, const Value *address, Value *result);
 void split_store(Value instruction, const Value *address, const Value *data);
 void split_atomic(Value instruction, const Value *address, const Value *first, const Value *second,
                   Value *result);
+void split_block(Value call, const Value *address, const Value *data, Value *result);
+
+/* Calls a Gen operation whose results are the parts of `type`. */
+void call_for_parts(GenOp op, Type type, unsigned count, Value *operands, Value *result);

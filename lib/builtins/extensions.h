@@ -1,0 +1,1 @@
+/* The builtins of our extensions that clang does not declare. Every compilation reads this. */

@@ -1,0 +1,15 @@
+#include "lib/rewrites.h"
+
+const Rewrite intrin_rewrites[] = {
+    {"memcpy", ALWAYS, "a copy of constant length becomes chunks"},
+    {"memmove", ALWAYS, "so does a move, in the direction that is safe"},
+    {"memset", ALWAYS, "so does a fill"},
+    {"memcpy-loop", ALWAYS, "a copy of variable length becomes a loop"},
+    {"memmove-loop", ALWAYS, "so does a move"},
+    {"memset-loop", ALWAYS, "so does a fill"},
+    {"memmove-disjoint", ALWAYS, "a move between address spaces is a copy"},
+    {"expect", ALWAYS, "expect is its first operand"},
+    {"funnel-shift", ALWAYS, "a funnel shift becomes shifts"},
+    {"rotate-kept", ALWAYS, "a rotation is left for the device's instruction"},
+    {0},
+};
