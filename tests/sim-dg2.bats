@@ -29,6 +29,14 @@ send.ugm (8) null r10 r20:1 0x0 0x62000504 {A@1,\$15}
 EOF
 }
 
+# edit_carrier SED_SCRIPT: changes its .ze_info, for this test.
+edit_carrier() {
+    llvm-objcopy-22 --dump-section .ze_info=info "$carrier" copy
+    sed -i -E "$1" info
+    carrier=edited
+    llvm-objcopy-22 --update-section .ze_info=info copy $carrier
+}
+
 # with_options OPTIONS LAUNCH: IGC's code for the kernel on stdin.
 with_options() {
     cat >kernel.cl
@@ -97,16 +105,55 @@ END
 
 @test "sim dg2: scratch space is a surface, with a part for each thread" {
     lanes=16
-    llvm-objcopy-22 --dump-section .ze_info=info "$carrier" copy
-    sed -i -E '/type: +global$/,/is_simt/c\      - type: scratch\n        usage: single_space\n        size: 1024' info
-    carrier=scratch
-    llvm-objcopy-22 --update-section .ze_info=info copy $carrier
+    edit_carrier '/type: +global$/,/is_simt/c\      - type: scratch\n        usage: single_space\n        size: 1024'
     local surface=('(W) and (1) r31.0<1>:ud r0.5<0;1,0>:ud 0xFFFFFC00:ud'
         '(W) shr (1) a0.2<1>:ud r31.0<0;1,0>:ud 4:w')
     local store='send.ugm (8) null r30 r11:1 a0.2 0x42000504 {ExBSO,A@1,$1}'
     computes 'int[16]' ramp "${surface[@]}" 'and (8) r30.0<1>:d r10.0<1;1,0>:d 28:w' "$store" \
         'send.ugm (8) r20 r30 null:0 a0.2 0x42100500 {ExBSO,A@1,$2}'
     faults 'outside the 1024 bytes of scratch' "${surface[@]}" 'mov (8) r30.0<1>:d 1024:w' "$store"
+}
+
+# Lets the carrier use dpas, and sets r40 to r47 to bytes of 1 and r50 to r57 to bytes of 2.
+prepare_matrices() {
+    edit_carrier '/ grf_count:/{p;s/grf_count:.*/has_dpas: true/}'
+    matrices=()
+    for r in 0 2 4 6; do
+        matrices+=("mov (16) r4$r.0<1>:d 0x01010101:d {}" "mov (16) r5$r.0<1>:d 0x02020202:d {}")
+    done
+    matrices=("${matrices[@]/#/(W) }" 'sync.nop null {A@1}')
+}
+
+@test "sim dg2: IGC's dpas gives PoCL's sums" {
+    igc_agrees_with_pocl "$ROOT/tests/sim/products.cl"
+}
+
+@test "sim dg2: dpas keeps its operand rules" {
+    faults 'has_dpas' 'dpas.8x1 (8) r20:d r20:d r40:b r50:b {$1}'
+    prepare_matrices
+    computes 'int[8]:ramp' 'ramp(64,1)' "${matrices[@]}" 'dpas.8x1 (8) r20:d r20:d r40:b r50:b {$1}'
+    computes 'int[8]' 64 "${matrices[@]}" 'dpas.8x3 (8) r18:d null:d r40:b r50:b {$1}'
+    faults 'depth of 8' 'dpas.4x1 (8) r20:d r20:d r40:b r50:b {$1}'
+    faults 'signed if any' 'dpas.8x1 (8) r20:ud r20:ud r40:b r50:ub {$1}'
+    faults 'aligned to a row' 'dpas.8x1 (8) r20:d r20:d r40:b r50.16:b {$1}'
+    faults 'overwrites source 1' 'dpas.8x1 (8) r47:d r20:d r40:b r50:b {$1}'
+    faults 'yet to read' 'dpas.8x2 (8) r21:d r20:d r40:b r50:b {$1}'
+    faults 'both threads' 'dpasw.8x2 (8) r20:d r20:d r40:b r50:b {$1}'
+}
+
+@test "sim dg2: the token of a dpas macro stands for all of it" {
+    prepare_matrices
+    local first='dpas.8x1 (8) r21:d null:d r40:b r50:b {Atomic}'
+    local last='dpas.8x1 (8) r22:d null:d r40:b r51:b {$1}'
+    local sum='add (8) r20.0<1>:d r21.0<1;1,0>:d r22.0<1;1,0>:d'
+    computes 'int[8]' 128 "${matrices[@]}" "$first" "$last" "$sum {\$1.dst}"
+    faults 'r21 is being written*$1.dst' "$first" "$last" 'mov (8) r20.0<1>:d r21.0<1;1,0>:d'
+    faults 'r50 is being read*$1.src' "$first" "$last" 'mov (8) r50.0<1>:d 0:w'
+    faults 'r47 is being read' "${last/r40:b/r40:s2}" 'mov (8) r47.0<1>:d 0:w'
+    faults 'must follow an Atomic' "$first"
+    faults "each other's results" "$first" "${last/null/r21}"
+    faults 'the same source 1' "$first" "${last/r40/r41}"
+    faults 'needs I@1' 'mov (8) r51.0<1>:d 0:w' "$last"
 }
 
 @test "sim dg2: only the large mode has 256 registers" {

@@ -97,6 +97,37 @@ BARRIER=(
         'add (8) r30.0<1>:d r10.0<8;8,1>:d 16:w' 'send.dc1 (8) r20 r30 null 0x0 0x02106E00 {@1,$1}'
 }
 
+@test "sim: IGC's sub-group functions and dot products give PoCL's results" {
+    local kernels=$ROOT/tests/sim/subgroups.cl
+    igc_agrees_with_pocl --options -DSIZE=16 "$kernels"
+    GENPIPE_DEVICE=dg2 igc_agrees_with_pocl --options -DSIZE=8 "$kernels"
+    GENPIPE_DEVICE=skl DisableStatelessToStatefulOptimization=1 \
+        igc_agrees_with_pocl --options -DSIZE=16 "$kernels"
+    igc_agrees_with_pocl --options -DNO_MATRICES --only dots "$ROOT/tests/sim/products.cl"
+}
+
+@test "sim: dp4a saturates to its destination's type" {
+    local bytes='mov (8) r21.0<1>:ud 0x80808080:ud'
+    computes 'int[8]:2147483000' 2147483647 "$bytes" \
+        'dp4a (8) (sat)r20.0<1>:d r20.0<8;1>:d r21.0<8;1>:d r21.0<1>:d'
+    computes 'int[8]:-2147483000' -2147483648 "$bytes" \
+        'dp4a (8) (sat)r20.0<1>:d r20.0<8;1>:d r21.0<8;1>:d r21.0<1>:ud'
+    computes 'uint[8]:4294967000' 4294967295 "$bytes" \
+        'dp4a (8) (sat)r20.0<1>:ud r20.0<8;1>:ud r21.0<8;1>:ud r21.0<1>:ud'
+}
+
+@test "sim: a trap ends the whole thread, and a debug trap does nothing" {
+    local trap='(W) send.ts (8) null r127 null 0x0 0x02000010 {EOT,@1}'
+    local branch=('cmp (8) (lt)f0.0 null<1>:d r11.0<8;8,1>:d 4:w' '(f0.0) goto (8) skip skip')
+    local join=('skip:' 'join (8) end' 'end:')
+    computes 'int[8]:9' 9,9,9,9,4,5,6,7 "${branch[@]}" \
+        'send.dc1 (8) null r10 r11 0x40 0x02026E00 {@1,$1}' "$trap" "${join[@]}" 'mov (8) r20.0<1>:d 0:w'
+    computes 'int[8]' 1 '(W) or (1) cr0.1<1>:ud cr0.1<0;1,0>:ud 0x20000000:ud' 'mov (8) r20.0<1>:d 1:w'
+    # The second thread of a fused pair does not trap.
+    lanes=16
+    faults 'thread 1 still wait' "${branch[@]/(lt)/(ge)}" "$trap" "${join[@]}"
+}
+
 @test "sim: an endless loop is caught" {
     faults 'runaway thread: no end after 5000 instructions' 'again:' '(W) jmpi again'
 }

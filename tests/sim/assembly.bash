@@ -25,6 +25,13 @@ launch_assembly() {
         "$BUILD/tests/launch" patched "carrier global=$lanes local=$lanes $*"
 }
 
+# igc_agrees_with_pocl LAUNCH_ARGUMENT...
+igc_agrees_with_pocl() {
+    on_pocl "$BUILD/tests/launch" "$@" >expected
+    with_igc "$BUILD/tests/launch" "$@" >actual
+    same_output expected actual
+}
+
 # computes BUFFER RESULT INSTRUCTION...
 computes() {
     framed "${@:3}" | launch_assembly "$1 ==$2"

@@ -29,6 +29,12 @@ void compute_floats(Operation *operation);
 void unpack_floats(const Operation *operation, const Operand *operand, Lanes *values);
 void pack_floats(const Operation *operation, const Operand *operand, Lanes *values);
 
+/* Between a float's bits and its value. These keep denormals, and round as the host does. */
+double from_single(uint32_t bits);
+double from_half(uint32_t bits);
+uint32_t to_single(double value);
+uint32_t to_half(double value);
+
 /* Makes the host round as cr0 says; 0 restores the default. */
 void set_rounding(uint32_t control);
 

@@ -1,17 +1,33 @@
 #include "tools/sim/decode.h"
 
 #include "lib/memory.h"
+#include "tools/sim/matrix.h"
 #include "tools/sim/opcodes.h"
 
+enum { SIGNED = 1, FLOAT = 2, ONLY_IN_MATRICES = 4 };
+
 static const struct {
-    uint8_t size;
-    bool is_signed, is_float;
+    uint8_t bits, traits;
 } types[TYPE_COUNT] = {
-    [TYPE_UB] = {1, false, false}, [TYPE_B] = {1, true, false},   [TYPE_UW] = {2, false, false},
-    [TYPE_W] = {2, true, false},   [TYPE_UD] = {4, false, false}, [TYPE_D] = {4, true, false},
-    [TYPE_UQ] = {8, false, false}, [TYPE_Q] = {8, true, false},   [TYPE_HF] = {2, true, true},
-    [TYPE_F] = {4, true, true},    [TYPE_DF] = {8, true, true},   [TYPE_V] = {2, true, false},
-    [TYPE_UV] = {2, false, false}, [TYPE_VF] = {4, true, true},
+    [TYPE_UB] = {8, 0},
+    [TYPE_B] = {8, SIGNED},
+    [TYPE_UW] = {16, 0},
+    [TYPE_W] = {16, SIGNED},
+    [TYPE_UD] = {32, 0},
+    [TYPE_D] = {32, SIGNED},
+    [TYPE_UQ] = {64, 0},
+    [TYPE_Q] = {64, SIGNED},
+    [TYPE_HF] = {16, SIGNED | FLOAT},
+    [TYPE_F] = {32, SIGNED | FLOAT},
+    [TYPE_DF] = {64, SIGNED | FLOAT},
+    [TYPE_V] = {16, SIGNED},
+    [TYPE_UV] = {16, 0},
+    [TYPE_VF] = {32, SIGNED | FLOAT},
+    [TYPE_U2] = {2, ONLY_IN_MATRICES},
+    [TYPE_S2] = {2, ONLY_IN_MATRICES | SIGNED},
+    [TYPE_U4] = {4, ONLY_IN_MATRICES},
+    [TYPE_S4] = {4, ONLY_IN_MATRICES | SIGNED},
+    [TYPE_BF] = {16, ONLY_IN_MATRICES | SIGNED | FLOAT},
 };
 
 static const struct {
@@ -111,7 +127,7 @@ static const char *place_register(Instruction *instruction, unsigned index, Fiel
     if (fields.file >= COUNT_OF(files) || fields.number >= files[fields.file].count)
         return "unknown instruction: this register is not simulated";
     unsigned start = fields.number * files[fields.file].register_bytes;
-    start += fields.subnumber * operand->size;
+    start += fields.subnumber * operand->bits / 8;
     unsigned extent = has_regions(instruction) ? operand_extent(operand, instruction->lanes) : 8;
     if (start + extent > (unsigned)files[fields.file].register_bytes * files[fields.file].count)
         return "operand rule: a region runs past the last register of its kind";
@@ -135,17 +151,20 @@ static const char *set_operand(Instruction *instruction, unsigned index, Fields 
         fields.vertical = IGA_NO_VERTICAL;
         fields.horizontal = 1;
     }
+    bool is_matrix = instruction->kind == KIND_MATRIX;
     if (!has_regions(instruction)) {
-        fields.type = TYPE_UD;
+        fields.type = is_matrix ? fields.type : TYPE_UD;
         fields.vertical = IGA_NO_VERTICAL;
         fields.horizontal = 0;
     }
-    if (fields.type >= TYPE_COUNT || !types[fields.type].size)
+    if (fields.type >= TYPE_COUNT || !types[fields.type].bits ||
+        (types[fields.type].traits & ONLY_IN_MATRICES && !is_matrix))
         return "unknown instruction: this type is not simulated";
     operand->type = fields.type;
-    operand->size = types[fields.type].size;
-    operand->is_signed = types[fields.type].is_signed;
-    operand->is_float = types[fields.type].is_float;
+    operand->bits = types[fields.type].bits;
+    operand->size = (operand->bits + 7) / 8;
+    operand->is_signed = types[fields.type].traits & SIGNED;
+    operand->is_float = types[fields.type].traits & FLOAT;
     operand->file = fields.file;
     instruction->has_64_bits |= operand->size == 8;
     set_region(operand, fields, instruction->lanes);
@@ -265,7 +284,8 @@ static unsigned inferred_pipes(const Instruction *instruction)
 {
     if (instruction->kind == KIND_SEND)
         return 0;
-    bool has_integers = has_regions(instruction) && !instruction->computes_floats;
+    bool has_types = has_regions(instruction) || instruction->kind == KIND_MATRIX;
+    bool has_integers = has_types && !instruction->computes_floats;
     return 1 << (has_integers ? PIPE_INTEGER : PIPE_FLOAT);
 }
 
@@ -321,6 +341,12 @@ const char *decode_instruction(const KernelView *view, uint32_t offset, const Mo
         decode_descriptors(view, instruction);
     if (opcode == OP_MATH && function == MATH_DIVIDE) /* the remainders follow the quotients */
         instruction->footprint.spans[DESTINATION].end += REGISTER_BYTES;
+    if (instruction->kind == KIND_MATRIX && !problem) {
+        instruction->rows = function;
+        instruction->function = function >> 8;
+        instruction->is_atomic = kv_has_inst_opt(view, offset, IGA_ATOMIC);
+        measure_matrices(instruction);
+    }
     if (instruction->kind == KIND_BRANCH)
         decode_targets(view, instruction);
     instruction->computes_floats = instruction->operands[0].is_float;

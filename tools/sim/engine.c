@@ -46,6 +46,7 @@ enum {
 };
 
 enum { MAX_COMMAND_DWORDS = 255 + 2, CONTEXT_REGISTERS = 0x1000, STATUS_IDLE = 0x100 };
+enum { SYSTOLIC_MODE = 7, LARGE_REGISTERS = 15 };
 enum { WRITE_IMMEDIATE = 1, WRITE_TIMESTAMP = 3 };
 
 typedef struct {
@@ -188,11 +189,11 @@ static void set_scratch(Engine *engine, uint32_t word)
     engine->scratch_bytes = engine->scratch_pointer ? 1024 << field(word, 3, 0) : 0;
 }
 
-static void set_compute_mode(Engine *engine, uint32_t word)
+/* A mode's bit counts only if its twin in the mask is set. */
+static void set_mode(bool *mode, uint32_t word, unsigned bit, unsigned mask_shift)
 {
-    enum { LARGE_REGISTERS = 15, MASK_SHIFT = 16 };
-    if (word >> (LARGE_REGISTERS + MASK_SHIFT) & 1)
-        engine->has_large_registers = word >> LARGE_REGISTERS & 1;
+    if (word >> (bit + mask_shift) & 1)
+        *mode = word >> bit & 1;
 }
 
 static void run_packet(Engine *engine, const Packet *packet)
@@ -203,8 +204,8 @@ static void run_packet(Engine *engine, const Packet *packet)
     case MI_ARB_CHECK:
     case STATE_SIP:
     case GPGPU_CSR_BASE_ADDRESS:
-    case PIPELINE_SELECT:
     case MEDIA_STATE_FLUSH: break;
+    case PIPELINE_SELECT: set_mode(&engine->is_systolic, words[0], SYSTOLIC_MODE, 8); break;
     case MI_SEMAPHORE_WAIT: check_semaphore(engine, packet); break;
     case MI_STORE_DATA_IMM:
         store_value(engine, operand_at(packet, 1), qword_at(packet, 3), field(words[0], 21, 21));
@@ -219,7 +220,9 @@ static void run_packet(Engine *engine, const Packet *packet)
     case STATE_BASE_ADDRESS: set_bases(&engine->bases, packet); break;
     case MEDIA_VFE_STATE: set_scratch(engine, words[1]); break;
     case MEDIA_INTERFACE_DESCRIPTOR_LOAD: engine->descriptors = words[3]; break;
-    case STATE_COMPUTE_MODE: set_compute_mode(engine, words[1]); break;
+    case STATE_COMPUTE_MODE:
+        set_mode(&engine->has_large_registers, words[1], LARGE_REGISTERS, 16);
+        break;
     case CFE_STATE: engine->scratch_pointer = words[1] & ~low_bits(10); break;
     case BINDING_TABLE_POOL_ALLOC:
         engine->bases.binding_tables = qword_at(packet, 1) & -(uint64_t)PAGE_BYTES;

@@ -37,6 +37,7 @@ typedef struct {
     uint32_t scratch_bytes; /* for each thread, if no surface state says */
     bool has_binding_table_pool;
     bool has_large_registers;
+    bool is_systolic; /* dpas can run */
 } Engine;
 
 void engine_release(Engine *engine);

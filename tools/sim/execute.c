@@ -2,6 +2,7 @@
 
 #include "tools/sim/alu.h"
 #include "tools/sim/branch.h"
+#include "tools/sim/matrix.h"
 #include "tools/sim/send.h"
 
 #include <inttypes.h>
@@ -36,7 +37,9 @@ static void check_registers(const Pair *pair)
     const Instruction *instruction = pair->instruction;
     for (unsigned i = 0; i < OPERANDS; i++) {
         const Operand *operand = &instruction->operands[i];
-        if (instruction->footprint.spans[i].end > pair->launch->register_bytes)
+        unsigned end = instruction->kind == KIND_MATRIX ? matrix_register_end(instruction, i)
+                                                        : instruction->footprint.spans[i].end;
+        if (end > pair->launch->register_bytes)
             fault(pair, "operand rule: the thread has only %u registers",
                   pair->launch->register_bytes / REGISTER_BYTES);
         if (operand->file == FILE_ACCUMULATOR && !fits_accumulator(pair, operand))
@@ -116,6 +119,7 @@ static bool step(Pair *pair)
     switch (instruction->kind) {
     case KIND_ALU:
     case KIND_MATH: compute(pair); break;
+    case KIND_MATRIX: matrix_execute(pair); break;
     case KIND_SEND: send_execute(pair); break;
     case KIND_BRANCH: next = branch(pair); break;
     default: scoreboard_admit(pair, &instruction->footprint); break;

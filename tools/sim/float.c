@@ -34,20 +34,20 @@ static void flush_doubles(const Operation *operation, Lanes *values)
                       copysign(0, values->floats[lane]))
 }
 
-static double from_single(uint32_t bits)
+double from_single(uint32_t bits)
 {
     float value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
 
-static uint32_t to_single(double value)
+uint32_t to_single(double value)
 {
     float rounded = (float)value;
     return load_dword(&rounded);
 }
 
-static double from_half(uint32_t bits)
+double from_half(uint32_t bits)
 {
     uint32_t exponent = field(bits, 14, 10), mantissa = field(bits, 9, 0);
     double magnitude;
@@ -60,7 +60,7 @@ static double from_half(uint32_t bits)
     return bits & HALF_SIGN ? -magnitude : magnitude;
 }
 
-static uint32_t to_half(double value)
+uint32_t to_half(double value)
 {
     uint32_t sign = signbit(value) ? HALF_SIGN : 0;
     if (isnan(value))

@@ -45,6 +45,10 @@ typedef enum {
 } File;
 
 typedef enum {
+    TYPE_U2 = 2,
+    TYPE_U4 = 3,
+    TYPE_S2 = 4,
+    TYPE_S4 = 5,
     TYPE_UB = 6,
     TYPE_B = 7,
     TYPE_UW = 8,
@@ -54,6 +58,7 @@ typedef enum {
     TYPE_UQ = 12,
     TYPE_Q = 13,
     TYPE_HF = 14,
+    TYPE_BF = 16,
     TYPE_F = 20,
     TYPE_DF = 21,
     TYPE_V = 23,
@@ -82,6 +87,8 @@ typedef enum {
     OP_CONT = 20,
     OP_CSEL = 21,
     OP_DP4A = 26,
+    OP_DPAS = 27,
+    OP_DPASW = 28,
     OP_ELSE = 30,
     OP_ENDIF = 31,
     OP_FBH = 34,
@@ -185,6 +192,7 @@ typedef enum {
     KIND_UNKNOWN,
     KIND_ALU,
     KIND_MATH,
+    KIND_MATRIX,
     KIND_SEND,
     KIND_BRANCH,
     KIND_SYNC,
@@ -210,7 +218,7 @@ typedef struct {
 
 typedef struct {
     uint8_t file, type;
-    uint8_t size; /* of an element */
+    uint8_t size, bits; /* of an element */
     bool is_float, is_signed;
     bool negate, absolute;
     uint8_t extension;    /* of a math macro: 1 to 8 for mme0 to mme7, or 0 */
@@ -225,7 +233,7 @@ typedef struct {
     uint64_t immediate;
 } Operand;
 
-typedef struct {
+typedef struct Instruction {
     uint32_t offset;
     uint8_t size;
     uint8_t opcode, kind, function;
@@ -249,6 +257,12 @@ typedef struct {
     /* Sets of the eight accumulators, then of the eight bytes of the flag registers. */
     uint16_t state_read, state_written;
 
+    /* A dpas has its depth in `function`. An Atomic one forms a macro with the next, which then
+     * `follows` it; the token of a macro's last instruction stands for all of them. */
+    uint8_t rows;
+    bool is_atomic;
+    const struct Instruction *follows;
+
     uint8_t target_count;
     uint32_t jip, uip;
 
@@ -259,6 +273,12 @@ typedef struct {
     int8_t second_registers; /* of the second payload; -1 if the extended descriptor says */
     bool has_whole_offset;   /* ExBSO: the extended descriptor is a surface state's offset */
 } Instruction;
+
+static inline bool is_out_of_order(const Instruction *instruction)
+{
+    return instruction->kind == KIND_SEND || instruction->kind == KIND_MATH ||
+           instruction->kind == KIND_MATRIX;
+}
 
 static inline unsigned lane_offset(const Operand *operand, unsigned lane)
 {

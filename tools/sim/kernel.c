@@ -105,6 +105,13 @@ const char *kernel_decode(Kernel *kernel, const Model *model, uint32_t offset)
     const char *broken = decode_instruction(kernel->view, offset, model, instruction);
     if (!broken)
         broken = broken_rule(model, instruction);
+    for (uint32_t size = CODE_UNIT; size <= MIN(2 * CODE_UNIT, offset); size += CODE_UNIT) {
+        const Instruction *before = kernel->decoded[(offset - size) / CODE_UNIT];
+        if (before && before->size == size && before->is_atomic)
+            instruction->follows = before;
+    }
+    if (!broken && instruction->follows && instruction->kind != KIND_MATRIX)
+        broken = "scoreboard rule: a dpas must follow an Atomic one";
     if (!broken)
         kernel->decoded[offset / CODE_UNIT] = instruction;
     return broken;

@@ -160,7 +160,7 @@ static uint64_t launch_cycles(const Launch *launch)
     uint64_t waiting =
         usage->lifetime * model->subslice_eus / (MAX(groups, 1) * launch->pairs.count);
     uint64_t issuing = MAX(usage->issue[PIPE_INTEGER], usage->issue[PIPE_FLOAT]);
-    uint64_t computing = MAX(issuing, usage->math) * model->fused_threads;
+    uint64_t computing = MAX(issuing, MAX(usage->math, usage->matrix)) * model->fused_threads;
     uint64_t transferring = usage->lines * model->subslice_eus;
     return MAX(waiting, MAX(computing, transferring));
 }

@@ -52,6 +52,7 @@ static const Model xe_hpg = {
     .integer_accumulators = 4,
     .scoreboard = SCOREBOARD_PER_PIPE,
     .final_port = PORT_GATEWAY,
+    .has_matrix_unit = true,
     .has_lsc = true,
     .has_scratch_surfaces = true,
     .has_rigid_floats = true,

@@ -51,6 +51,7 @@ typedef struct {
     bool has_integer_ternaries; /* mad and csel */
     bool has_binary_math;       /* pow, fdiv and integer division */
     bool has_math_macros;
+    bool has_matrix_unit;
     bool has_lsc;
     bool has_scratch_surfaces;
     bool has_writable_notification;

@@ -3,6 +3,7 @@
 #include "tools/sim/rules.h"
 
 #include "lib/memory.h"
+#include "tools/sim/matrix.h"
 #include "tools/sim/opcodes.h"
 
 static const char *check_channels(const Instruction *instruction)
@@ -18,7 +19,11 @@ static const char *check_channels(const Instruction *instruction)
 
 static const char *check_tokens(const Instruction *instruction)
 {
-    bool is_unordered = instruction->kind == KIND_SEND || instruction->kind == KIND_MATH;
+    bool is_unordered = is_out_of_order(instruction);
+    if (instruction->is_atomic)
+        return instruction->token_use == TOKEN_SET
+                   ? "scoreboard rule: only the last dpas of a macro sets a token"
+                   : NULL;
     if (is_unordered && !instruction->ends_thread && instruction->token_use != TOKEN_SET)
         return "scoreboard rule: an out-of-order instruction must set a token";
     if (!is_unordered && instruction->token_use == TOKEN_SET)
@@ -296,6 +301,8 @@ const char *broken_rule(const Model *model, const Instruction *instruction)
     broken = check_channels(instruction);
     if (broken || instruction->kind == KIND_SEND)
         return broken;
+    if (instruction->kind == KIND_MATRIX)
+        return broken_matrix_rule(model, instruction);
     return instruction->kind == KIND_BRANCH ? check_branch(instruction)
                                             : check_arithmetic(model, instruction);
 }

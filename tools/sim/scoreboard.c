@@ -119,7 +119,7 @@ static _Noreturn void report(const Pair *pair, const Span *span, const char *act
 
 static bool is_recently_written(const Pipe *pipe, Span span)
 {
-    for (unsigned r = first_register(span); r < end_register(span); r++)
+    for (unsigned r = first_register(span); r < MIN(end_register(span), GENERAL_REGISTERS); r++)
         if (pipe->last_write[r] > pipe->retired)
             return true;
     return false;
@@ -149,8 +149,7 @@ static void check_pipe(const Pair *pair, const Footprint *footprint, PipeName na
 {
     const Instruction *instruction = pair->instruction;
     const Pipe *pipe = &pair->scoreboard.pipes[name];
-    bool is_unordered = instruction->kind == KIND_SEND || instruction->kind == KIND_MATH ||
-                        instruction->pipe != name;
+    bool is_unordered = is_out_of_order(instruction) || instruction->pipe != name;
     bool is_suspect = is_unordered;
     for (unsigned i = 0; i < instruction->source_count; i++)
         is_suspect |= is_recently_written(pipe, footprint->spans[i]);
@@ -200,18 +199,26 @@ static bool clashes(const Thread *thread, unsigned operand, const Token *token, 
     return channels & thread->active;
 }
 
+/* A token stands for its instruction, and for the rest of that one's macro. */
+static const Footprint *held_by(const Token *token, const Instruction *member)
+{
+    return member == token->instruction ? &token->footprint : &member->footprint;
+}
+
 static void check_token_writes(const Pair *pair, const Footprint *footprint)
 {
     FOR_BITS (number, pair->scoreboard.running) {
         const Token *token = &pair->scoreboard.tokens[number];
-        for (unsigned operand = 0; operand < OPERANDS; operand++) {
-            if (!spans_overlap(footprint->spans[operand], token->footprint.spans[DESTINATION]))
-                continue;
-            for (unsigned i = 0; i < pair->threads.count; i++)
-                if (clashes(&pair->threads.items[i], operand, token, token->channels[i]))
-                    report(pair, &footprint->spans[operand], "being written",
-                           token->instruction->offset, format_text("$%u.dst", number));
-        }
+        for (const Instruction *member = token->instruction; member; member = member->follows)
+            for (unsigned operand = 0; operand < OPERANDS; operand++) {
+                if (!spans_overlap(footprint->spans[operand],
+                                   held_by(token, member)->spans[DESTINATION]))
+                    continue;
+                for (unsigned i = 0; i < pair->threads.count; i++)
+                    if (clashes(&pair->threads.items[i], operand, token, token->channels[i]))
+                        report(pair, &footprint->spans[operand], "being written", member->offset,
+                               format_text("$%u.dst", number));
+            }
     }
 }
 
@@ -219,9 +226,12 @@ static void check_token_reads(const Pair *pair, const Footprint *footprint, uint
 {
     FOR_BITS (number, pair->scoreboard.reading) {
         const Token *token = &pair->scoreboard.tokens[number];
-        if ((!queue || token->queue != queue) && overwrites_source(footprint, &token->footprint))
-            report(pair, &footprint->spans[DESTINATION], "being read", token->instruction->offset,
-                   format_text("$%u.src", number));
+        if (queue && token->queue == queue)
+            continue;
+        for (const Instruction *member = token->instruction; member; member = member->follows)
+            if (overwrites_source(footprint, held_by(token, member)))
+                report(pair, &footprint->spans[DESTINATION], "being read", member->offset,
+                       format_text("$%u.src", number));
     }
 }
 
@@ -302,6 +312,8 @@ void scoreboard_add_token(Pair *pair, const Footprint *footprint, Work work)
     }
     uint32_t queue = queue_of(instruction, work.unit);
     check_token_reads(pair, footprint, queue);
+    if (instruction->is_atomic)
+        return;
     board->tokens[instruction->token] = (Token){
         .footprint = *footprint,
         .instruction = instruction,

@@ -185,10 +185,11 @@ static void check_end(Pair *pair)
         fault(pair, "end-of-thread rule: the message must go to the %s",
               port == PORT_SPAWNER ? "thread spawner" : "gateway");
     FOR_EACH (thread, pair->threads) {
-        if (thread->waiting)
-            fault(pair, "end-of-thread rule: channels %#x of thread %u still wait at %#x",
-                  thread->waiting, thread->index,
-                  thread->resume_at[__builtin_ctz(thread->waiting)]);
+        /* A trap takes along the channels that wait further on. Others have been left behind. */
+        FOR_BITS (channel, thread->waiting)
+            if (thread->resume_at[channel] <= pair->ip || !thread->active)
+                fault(pair, "end-of-thread rule: channels %#x of thread %u still wait at %#x",
+                      thread->waiting, thread->index, thread->resume_at[channel]);
         if (!enabled_lanes(thread, pair->instruction))
             fault(pair, "end-of-thread rule: the send has no enabled channel");
     }

@@ -15,7 +15,7 @@ typedef struct {
 
 /* The cycles for which a launch keeps each resource busy. */
 typedef struct {
-    uint64_t issue[PIPES], math, lines, lifetime;
+    uint64_t issue[PIPES], math, matrix, lines, lifetime;
 } Usage;
 
 typedef struct {
