@@ -5,21 +5,21 @@ function magnitude(x) {
     return x < 0 ? -x : x
 }
 
-function unit_in_last_place(x, is_double,    power, smallest) {
-    smallest = is_double ? 2 ^ -1022 : 2 ^ -126
+function unit_in_last_place(x, type,    power, smallest) {
+    smallest = type ~ /^double/ ? 2 ^ -1022 : type ~ /^half/ ? 2 ^ -14 : 2 ^ -126
     for (power = 1; power * 2 <= x; power *= 2)
         ;
     while (power > x && power > smallest)
         power /= 2
-    return power / (is_double ? 2 ^ 52 : 2 ^ 23)
+    return power / (type ~ /^double/ ? 2 ^ 52 : type ~ /^half/ ? 2 ^ 10 : 2 ^ 23)
 }
 
 function is_close(want, got, type,    error, size, ulps) {
-    if (!has_tolerance || type !~ /^(float|double)\[/ || (want got) ~ /nan|inf/)
+    if (!has_tolerance || type !~ /^(half|float|double)\[/ || (want got) ~ /nan|inf/)
         return 0
     error = magnitude(want - got)
     size = magnitude(want + 0)
-    ulps = int(error / unit_in_last_place(size, type ~ /^double/) + 0.5)
+    ulps = int(error / unit_in_last_place(size, type) + 0.5)
     return ("ulp" in tolerance && ulps <= tolerance["ulp"]) ||
            ("rel" in tolerance && error <= tolerance["rel"] * size) ||
            ("abs" in tolerance && error <= tolerance["abs"])

@@ -29,23 +29,39 @@ typedef struct {
 } Type;
 
 static const Type types[] = {
-    {"char", SIGNED, 1},    {"uchar", UNSIGNED, 1},  {"short", SIGNED, 2}, {"ushort", UNSIGNED, 2},
-    {"int", SIGNED, 4},     {"uint", UNSIGNED, 4},   {"long", SIGNED, 8},  {"ulong", UNSIGNED, 8},
-    {"float", FLOATING, 4}, {"double", FLOATING, 8},
+    {"char", SIGNED, 1},   {"uchar", UNSIGNED, 1}, {"short", SIGNED, 2},    {"ushort", UNSIGNED, 2},
+    {"int", SIGNED, 4},    {"uint", UNSIGNED, 4},  {"long", SIGNED, 8},     {"ulong", UNSIGNED, 8},
+    {"half", FLOATING, 2}, {"float", FLOATING, 4}, {"double", FLOATING, 8},
 };
 
-/* Scalars of one type. A buffer's bytes are what the device held after the last launch. */
+typedef struct {
+    cl_image_format format;
+    cl_image_desc shape;
+    cl_mem_flags flags;
+    size_t region[DIMENSIONS];
+} Image;
+
+/* Scalars of one type. The bytes of a buffer, which may be an image, are what the device held after
+ * the last launch. */
 typedef struct {
     const char *name;
     const Type *type;
     size_t count;
     uint8_t *bytes;
     bool is_buffer;
+    const Image *image;
     cl_mem memory;
 } Value;
 
 typedef struct {
-    Value *value;         /* NULL for local memory and for a null pointer */
+    cl_addressing_mode addressing;
+    cl_filter_mode filter;
+    cl_bool is_normalized;
+} Sampler;
+
+typedef struct {
+    Value *value; /* NULL for a sampler, local memory and a null pointer */
+    Sampler sampler;
     size_t local_bytes;   /* of local memory */
     size_t origin;        /* of a sub-buffer */
     const char *expected; /* a fill that the buffer must equal afterwards */
@@ -128,6 +144,13 @@ static double parse_real(const char *text)
 
 /* Scalars */
 
+typedef union {
+    uint64_t bits;
+    _Float16 half;
+    float single;
+    double real;
+} Scalar;
+
 static void put_integer(Value *value, size_t i, uint64_t number)
 {
     memcpy(value->bytes + i * value->type->size, &number, value->type->size);
@@ -135,19 +158,16 @@ static void put_integer(Value *value, size_t i, uint64_t number)
 
 static void put_real(Value *value, size_t i, double number)
 {
-    float single = (float)number;
+    const Scalar by_size[] = {
+        [2] = {.half = number}, [4] = {.single = number}, [8] = {.real = number}};
     size_t size = value->type->size;
-    memcpy(value->bytes + i * size, size == sizeof single ? (void *)&single : &number, size);
+    memcpy(value->bytes + i * size, &by_size[size], size);
 }
 
 /* The text tells all values apart, except that every NaN is alike. */
 static char *scalar_text(const Value *value, size_t i)
 {
-    union {
-        uint64_t bits;
-        float single;
-        double real;
-    } scalar = {0};
+    Scalar scalar = {0};
     size_t size = value->type->size;
     memcpy(&scalar, value->bytes + i * size, size);
     if (value->type->kind == UNSIGNED)
@@ -156,9 +176,8 @@ static char *scalar_text(const Value *value, size_t i)
         size_t unused = 64 - 8 * size;
         return format_text("%" PRId64, (int64_t)(scalar.bits << unused) >> unused);
     }
-    bool is_single = size == sizeof(float);
-    double real = is_single ? scalar.single : scalar.real;
-    return format_text("%.*g", is_single ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG,
+    double real = size == 2 ? scalar.half : size == 4 ? scalar.single : scalar.real;
+    return format_text("%.*g", size < 8 ? FLT_DECIMAL_DIG : DBL_DECIMAL_DIG,
                        isnan(real) ? NAN : real);
 }
 
@@ -226,6 +245,14 @@ static void fill_edges(Value *value, size_t i, const Words *parameters, uint64_t
     uint64_t choice = next_random(state), number = next_random(state);
     bool is_special = choice & 1, is_negative = choice & 2;
     choice >>= 2;
+    static const double halves[] = {0,      0.5,     1,     1.5,     2.5,      0x1p10,
+                                    0x1p15, 0x1p-14, 65504, 0x1p-24, INFINITY, NAN};
+    if (value->type->kind == FLOATING && value->type->size == 2) {
+        double real = is_special ? halves[choice % COUNT_OF(halves)]
+                                 : ldexp(next_fraction(state), (int)(choice % 36) - 20);
+        put_real(value, i, is_negative ? -real : real);
+        return;
+    }
     if (value->type->kind == FLOATING) {
         double real = is_special ? reals[choice % COUNT_OF(reals)]
                                  : ldexp(next_fraction(state), (int)(choice % 80) - 40);
@@ -334,6 +361,119 @@ static void set_field(Value *value, char *word)
     } while (offset < size_of(value));
 }
 
+/* Images and samplers */
+
+/* One of OpenCL's constants, without its prefix. */
+typedef struct {
+    const char *name;
+    cl_uint code;
+    unsigned count;     /* of an image's sizes, or of an order's channels */
+    const char *type;   /* of a channel */
+    cl_mem_flags flags; /* of an order that kernels cannot write */
+} Constant;
+
+#define NAMED(prefix, constant) .name = #constant, .code = prefix##constant
+
+static const Constant shapes[] = {
+    {"image1d", CL_MEM_OBJECT_IMAGE1D, .count = 1},
+    {"image1d_buffer", CL_MEM_OBJECT_IMAGE1D_BUFFER, .count = 1},
+    {"image1d_array", CL_MEM_OBJECT_IMAGE1D_ARRAY, .count = 2},
+    {"image2d", CL_MEM_OBJECT_IMAGE2D, .count = 2},
+    {"image2d_array", CL_MEM_OBJECT_IMAGE2D_ARRAY, .count = 3},
+    {"image3d", CL_MEM_OBJECT_IMAGE3D, .count = 3},
+    {0},
+};
+
+static const Constant orders[] = {
+    {NAMED(CL_, R), 1},
+    {NAMED(CL_, A), 1},
+    {NAMED(CL_, INTENSITY), 1, .flags = CL_MEM_READ_ONLY},
+    {NAMED(CL_, LUMINANCE), 1, .flags = CL_MEM_READ_ONLY},
+    {NAMED(CL_, DEPTH), 1},
+    {NAMED(CL_, RG), 2},
+    {NAMED(CL_, RGBA), 4},
+    {NAMED(CL_, BGRA), 4},
+    {NAMED(CL_, sRGBA), 4, .flags = CL_MEM_READ_ONLY},
+    {NAMED(CL_, sBGRA), 4, .flags = CL_MEM_READ_ONLY},
+    {0},
+};
+
+static const Constant channel_types[] = {
+    {NAMED(CL_, UNORM_INT8), .type = "uchar"},
+    {NAMED(CL_, UNORM_INT16), .type = "ushort"},
+    {NAMED(CL_, SNORM_INT8), .type = "char"},
+    {NAMED(CL_, SNORM_INT16), .type = "short"},
+    {NAMED(CL_, UNSIGNED_INT8), .type = "uchar"},
+    {NAMED(CL_, UNSIGNED_INT16), .type = "ushort"},
+    {NAMED(CL_, UNSIGNED_INT32), .type = "uint"},
+    {NAMED(CL_, SIGNED_INT8), .type = "char"},
+    {NAMED(CL_, SIGNED_INT16), .type = "short"},
+    {NAMED(CL_, SIGNED_INT32), .type = "int"},
+    {NAMED(CL_, HALF_FLOAT), .type = "half"},
+    {NAMED(CL_, FLOAT), .type = "float"},
+    {0},
+};
+
+static const Constant addressing_modes[] = {
+    {NAMED(CL_ADDRESS_, NONE)},
+    {NAMED(CL_ADDRESS_, CLAMP)},
+    {NAMED(CL_ADDRESS_, CLAMP_TO_EDGE)},
+    {NAMED(CL_ADDRESS_, REPEAT)},
+    {NAMED(CL_ADDRESS_, MIRRORED_REPEAT)},
+    {0},
+};
+
+static const Constant filters[] = {{NAMED(CL_FILTER_, NEAREST)}, {NAMED(CL_FILTER_, LINEAR)}, {0}};
+
+static const Constant scales[] = {
+    {.name = "UNNORMALIZED", CL_FALSE}, {.name = "NORMALIZED", CL_TRUE}, {0}};
+
+static const Constant *find_constant(const Constant *table, const char *name, const char *what)
+{
+    for (; table->name; table++)
+        if (!strcmp(table->name, name))
+            return table;
+    fail_usage("'%s' is not %s", name, what);
+}
+
+/* sampler(ADDRESSING,FILTER[,NORMALIZED]) */
+static Sampler parse_sampler(const char *word)
+{
+    Words words = split(word, "(,)");
+    return (Sampler){
+        find_constant(addressing_modes, parameter(&words, 1, ""), "an addressing mode")->code,
+        find_constant(filters, parameter(&words, 2, ""), "a filter")->code,
+        find_constant(scales, parameter(&words, 3, scales[0].name), "NORMALIZED")->code,
+    };
+}
+
+/* SHAPE(ORDER,CHANNEL_TYPE,SIZE...), then :FILL. */
+static Value *parse_image(const char *name, char *word, uint64_t *state)
+{
+    const char *fill = cut(word, ':');
+    Words words = split(word, "(,)");
+    const Constant *shape = find_constant(shapes, words.items[0], "a kind of image");
+    if (words.count != 3 + shape->count)
+        fail_usage("'%s' needs a channel order, a channel type and %u sizes", word, shape->count);
+    const Constant *order = find_constant(orders, words.items[1], "a channel order");
+    const Constant *channel = find_constant(channel_types, words.items[2], "a channel type");
+    Image *image = NEW_ARRAY(Image, 1);
+    size_t *sizes = image->region, count = order->count;
+    for (size_t i = 0; i < DIMENSIONS; i++)
+        count *= sizes[i] = parse_integer(parameter(&words, 3 + i, "1"));
+    image->flags = order->flags;
+    image->format = (cl_image_format){order->code, channel->code};
+    image->shape = (cl_image_desc){.image_type = shape->code,
+                                   .image_width = sizes[0],
+                                   .image_height = sizes[1],
+                                   .image_depth = sizes[2],
+                                   .image_array_size = sizes[shape->count - 1]};
+    Value *value = parse_value(
+        name, format_text("%s[%zu]:%s", channel->type, count, fill ? fill : "0"), state);
+    value->image = image;
+    return value;
+}
+
 /* Launch lines */
 
 static Value *find_named(const char *name)
@@ -351,6 +491,9 @@ static Argument parse_argument(char *word, size_t index)
     if (after(word, "local[") && cut(word, ']'))
         return (Argument){.local_bytes = parse_integer(after(word, "local["))};
 
+    if (after(word, "sampler("))
+        return (Argument){.sampler = parse_sampler(word)};
+
     char *name = format_text("%s", word), *origin = cut(name, '+');
     if (!strchr(word, '=') && find_named(name))
         return (Argument){.value = find_named(name), .origin = origin ? parse_integer(origin) : 0};
@@ -358,7 +501,9 @@ static Argument parse_argument(char *word, size_t index)
     char *definition = cut(word, '=');
     name = definition ? word : format_text("arg%zu", index);
     uint64_t state = seed_of(name);
-    Value *value = parse_value(name, definition ? definition : word, &state);
+    char *text = definition ? definition : word;
+    Value *value =
+        after(text, "image") ? parse_image(name, text, &state) : parse_value(name, text, &state);
     if (definition)
         PUSH(named_values, value);
     return (Argument){.value = value};
@@ -414,7 +559,7 @@ static void parse_words(Launch *launch, const char *text, size_t depth)
 {
     if (depth > macros.count)
         fail_usage("a definition uses itself");
-    Words words = split(text, " \t");
+    Words words = split(text, " \t\n");
     FOR_EACH (word, words) {
         if (**word == '$')
             parse_words(launch, macro_text(*word + 1), depth + 1);
@@ -476,11 +621,31 @@ static void build_program(const char *path, const char *options)
     check(status, format_text("building %s", path));
 }
 
+static const size_t corner[DIMENSIONS];
+
+static cl_mem create_image(const Value *value, cl_int *status)
+{
+    cl_image_desc shape = value->image->shape;
+    if (shape.image_type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        return clCreateImage(cl.context, value->image->flags | CL_MEM_COPY_HOST_PTR,
+                             &value->image->format, &shape, value->bytes, status);
+    shape.buffer =
+        clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, size_of(value), value->bytes, status);
+    check(*status, value->name);
+    return clCreateImage(cl.context, value->image->flags, &value->image->format, &shape, NULL,
+                         status);
+}
+
 static cl_mem upload(const Argument *argument)
 {
     Value *value = argument->value;
     cl_int status;
-    if (value->memory) {
+    if (value->image && value->memory) {
+        status = clEnqueueWriteImage(cl.queue, value->memory, CL_TRUE, corner, value->image->region,
+                                     0, 0, value->bytes, 0, NULL, NULL);
+    } else if (value->image) {
+        value->memory = create_image(value, &status);
+    } else if (value->memory) {
         status = clEnqueueWriteBuffer(cl.queue, value->memory, CL_TRUE, 0, size_of(value),
                                       value->bytes, 0, NULL, NULL);
     } else {
@@ -497,9 +662,25 @@ static cl_mem upload(const Argument *argument)
     return part;
 }
 
+static cl_int set_sampler(cl_kernel kernel, cl_uint index, Sampler wanted)
+{
+    const cl_sampler_properties properties[] = {CL_SAMPLER_ADDRESSING_MODE,
+                                                wanted.addressing,
+                                                CL_SAMPLER_FILTER_MODE,
+                                                wanted.filter,
+                                                CL_SAMPLER_NORMALIZED_COORDS,
+                                                wanted.is_normalized,
+                                                0};
+    cl_int status;
+    cl_sampler sampler = clCreateSamplerWithProperties(cl.context, properties, &status);
+    return status ? status : clSetKernelArg(kernel, index, sizeof sampler, &sampler);
+}
+
 static cl_int set_argument(cl_kernel kernel, cl_uint index, const Argument *argument)
 {
     const Value *value = argument->value;
+    if (argument->sampler.filter)
+        return set_sampler(kernel, index, argument->sampler);
     if (argument->local_bytes)
         return clSetKernelArg(kernel, index, argument->local_bytes, NULL);
     if (value && !value->is_buffer)
@@ -531,8 +712,10 @@ static bool download(Value *value)
 {
     uint8_t *before = value->bytes;
     value->bytes = allocate(size_of(value), 1);
-    check(clEnqueueReadBuffer(cl.queue, value->memory, CL_TRUE, 0, size_of(value), value->bytes, 0,
-                              NULL, NULL),
+    check(value->image ? clEnqueueReadImage(cl.queue, value->memory, CL_TRUE, corner,
+                                            value->image->region, 0, 0, value->bytes, 0, NULL, NULL)
+                       : clEnqueueReadBuffer(cl.queue, value->memory, CL_TRUE, 0, size_of(value),
+                                             value->bytes, 0, NULL, NULL),
           value->name);
     bool changed = memcmp(before, value->bytes, size_of(value)) != 0;
     free(before);

@@ -47,7 +47,7 @@ with_options() {
     lanes=40
     launch_assembly 'uint[40]:ramp ==8,7,6,5,4,3,2,1' <"$igc_code"
     local size launches=()
-    for size in 4,2,3 3,4,2 2,3,4 3,3,3; do
+    for size in 4,2,3 3,4,2 2,3,4 3,3,3 13,3,3; do
         launches+=("ids global=$size local=$size int[$((${size//,/*}))] ==ramp")
     done
     with_options '' "${launches[@]}" <<'END'

@@ -184,7 +184,8 @@ BARRIER=(
 @test "sim: what the hardware cannot do is refused by name" {
     faults 'unknown instruction' 'illegal {}'
     faults 'unknown message: descriptor' 'send.dc1 (8) r21 r10 null 0x0 0x0217C000 {$1}'
-    faults 'images and samplers' 'send.smpl (8) r21 r10 null 0x0 0x02420000 {$1}'
+    faults 'not an image' 'send.smpl (8) r21 r10 null 0x0 0x0243A000 {$1}'
+    faults 'unknown message' 'send.smpl (8) r21 r10 null 0x0 0x02420000 {$1}'
     faults 'takes 1 registers and returns 1, not 2 and 1' 'send.dc1 (8) r21 r10 null 0x0 0x04106E00 {$1}'
     faults 'r112-r127' '(W) send.ts (8) null r0 null 0x0 0x02000010 {EOT}'
     faults 'no 64-bit types' 'mov (4) r20.0<1>:q r10.0<4;4,1>:q'

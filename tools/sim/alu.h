@@ -35,6 +35,9 @@ double from_half(uint32_t bits);
 uint32_t to_single(double value);
 uint32_t to_half(double value);
 
+/* Turns a denormal float into a zero of its sign. */
+uint32_t flush_single(uint32_t bits);
+
 /* Makes the host round as cr0 says; 0 restores the default. */
 void set_rounding(uint32_t control);
 

@@ -1,6 +1,7 @@
 /* Descriptor layouts are those of IGA's MessageDecoderHDC.cpp and Mesa's brw_eu.h. */
 #include "tools/sim/dataport.h"
 
+#include "tools/sim/image.h"
 #include "tools/sim/scatter.h"
 
 enum { OWORD_BYTES = 16 };
@@ -222,10 +223,33 @@ static void fence(Message *message, unsigned traits)
                  descriptor_field(message, 7, 0) == SURFACE_LOCAL);
 }
 
-static void typed(Message *message, unsigned traits)
+/* A register for each coordinate, of which the last may be left out, then one for each channel. */
+static void typed_write(Message *message, unsigned traits)
 {
     (void)traits;
-    fault(pair_of(message), "unknown message: images are not simulated");
+    enum { LANES = 8, LOW_SLOTS = 1, HIGH_SLOTS = 2, MOST_PARAMETERS = 4 };
+    unsigned slots = descriptor_field(message, 13, 12);
+    if ((slots != LOW_SLOTS && slots != HIGH_SLOTS) || descriptor_field(message, 11, 8))
+        unknown_message(message);
+    unsigned parameters = message->payload_registers - has_header(message) - CHANNELS;
+    if (sending(message)->lanes > LANES || !parameters || parameters > MOST_PARAMETERS)
+        fault(pair_of(message),
+              "message rule: a typed write has 8 lanes, 1 to 4 coordinates and 4 channels");
+    expect_lengths(message, message->payload_registers, 0);
+    if (has_header(message))
+        message->enabled &= header_dword(message, 7) >> (slots - LOW_SLOTS) * LANES;
+
+    Image image = image_of(message);
+    FOR_BITS (lane, message->enabled) {
+        const uint8_t *own = message->payload + has_header(message) * REGISTER_BYTES + 4 * lane;
+        int32_t position[MOST_PARAMETERS] = {0};
+        for (unsigned i = 0; i < parameters; i++, own += REGISTER_BYTES)
+            position[i] = (int32_t)load_dword(own);
+        Colour colour;
+        for (unsigned i = 0; i < CHANNELS; i++, own += REGISTER_BYTES)
+            colour.channels[i] = load_dword(own);
+        image_write(&image, position, colour);
+    }
 }
 
 typedef struct {
@@ -257,12 +281,8 @@ static const MessageType types[][32] = {
             [0x01] = {untyped, 0},
             [0x02] = {atomic_update, 0},
             [0x03] = {atomic_update, WORDS},
-            [0x04] = {typed, 0},
-            [0x05] = {typed, 0},
-            [0x06] = {typed, 0},
             [0x09] = {untyped, WRITES},
-            [0x0a] = {typed, WRITES},
-            [0x0d] = {typed, WRITES},
+            [0x0d] = {typed_write, 0},
             [0x10] = {a64_scattered, A64},
             [0x11] = {untyped, A64},
             [0x12] = {atomic_update, A64},

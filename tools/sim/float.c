@@ -17,7 +17,7 @@ void set_rounding(uint32_t control)
     fesetround(modes[field(control, 5, 4)]);
 }
 
-static uint32_t flush_single(uint32_t bits)
+uint32_t flush_single(uint32_t bits)
 {
     return bits & SINGLE_EXPONENT ? bits : bits & SINGLE_SIGN;
 }

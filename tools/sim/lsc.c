@@ -189,6 +189,8 @@ static void update(Message *message, Atomic atomic)
 void lsc_deliver(Message *message)
 {
     unsigned operation = descriptor_field(message, 5, 0);
+    if (sending(message)->function == PORT_LSC_TYPED && operation != FENCE)
+        unknown_message(message);
     switch (operation) {
     case LOAD:
     case STORE: transfer_vector(message, operation == STORE); break;

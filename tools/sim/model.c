@@ -14,7 +14,8 @@
     .has_math_macros = true, .has_writable_notification = true, .has_r127_erratum = true,          \
     .goto_leaves_on_false = true, .jumps_from_next = true,                                         \
     .latency = {.alu = 14, .accumulator = 14, .flag = 14, .math = 22, .branch = 14,                \
-                .local_memory = 400, .global_memory = 400, .gateway = 200, .math_issue = 4}
+                .local_memory = 400, .global_memory = 400, .sampler = 300, .gateway = 200,         \
+                .math_issue = 4}
 
 #define XE                                                                                         \
     .submit_register = 0x550, .submit_writes = 1, .descriptor_register = 0x510,                    \
@@ -23,7 +24,7 @@
 
 #define XE_LATENCIES                                                                               \
     .alu = 10, .accumulator = 6, .flag = 16, .math = 17, .branch = 23, .local_memory = 28,         \
-    .gateway = 30, .math_issue = 4
+    .sampler = 214, .gateway = 30, .math_issue = 4
 
 static const Model gen9 = {GEN9, .subslice_eus = 8, .eu_threads = 7};
 
@@ -54,6 +55,7 @@ static const Model xe_hpg = {
     .final_port = PORT_GATEWAY,
     .has_matrix_unit = true,
     .has_lsc = true,
+    .has_tile_4 = true,
     .has_scratch_surfaces = true,
     .has_rigid_floats = true,
     .latency = {XE_LATENCIES, .global_memory = 200},

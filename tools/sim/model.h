@@ -9,7 +9,7 @@ enum { MAX_FUSED = 2 };
 /* In cycles. docs/simulator.md names the source of each. */
 typedef struct {
     unsigned alu, accumulator, flag, math, branch;
-    unsigned local_memory, global_memory, gateway;
+    unsigned local_memory, global_memory, sampler, gateway;
     unsigned math_issue; /* for eight channels */
 } Latencies;
 
@@ -53,6 +53,7 @@ typedef struct {
     bool has_math_macros;
     bool has_matrix_unit;
     bool has_lsc;
+    bool has_tile_4; /* and tile 64, in place of tile Y */
     bool has_scratch_surfaces;
     bool has_writable_notification;
     bool has_r127_erratum;

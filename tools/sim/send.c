@@ -2,6 +2,7 @@
 
 #include "tools/sim/dataport.h"
 #include "tools/sim/lsc.h"
+#include "tools/sim/sampler.h"
 
 enum { FINAL_REGISTERS = 16, GATEWAY_BARRIER = 4, LOCAL_UNIT = 0x80 };
 
@@ -96,12 +97,12 @@ static void deliver(Message *message)
     case PORT_DATA1: dataport_deliver(message); break;
     case PORT_LSC_LOCAL:
     case PORT_LSC_GLOBAL:
+    case PORT_LSC_TYPED:
         if (!pair->launch->model->has_lsc)
             unknown_message(message);
         lsc_deliver(message);
         break;
-    case PORT_LSC_TYPED:
-    case PORT_SAMPLER: fault(pair, "unknown message: images and samplers are not simulated");
+    case PORT_SAMPLER: sampler_deliver(message); break;
     default: unknown_message(message);
     }
 }
@@ -175,6 +176,8 @@ static void send_from(Thread *thread, uint32_t enabled, Work *work)
     work->latency = message.is_local ? latency->local_memory : latency->global_memory;
     if (thread->pair->instruction->function == PORT_GATEWAY)
         work->latency = latency->gateway;
+    if (thread->pair->instruction->function == PORT_SAMPLER)
+        work->latency = latency->sampler;
     work->latency += message.line_count;
 }
 

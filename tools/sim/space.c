@@ -2,42 +2,49 @@
 
 #include <inttypes.h>
 
-enum { LINE_BYTES = 64, STATE_BYTES = 64, STATE_DWORDS = 10 };
-enum { SURFACE_TYPE_BUFFER = 4, SURFACE_TYPE_SCRATCH = 6, SURFACE_TYPE_NULL = 7 };
+enum { LINE_BYTES = 64, STATE_BYTES = 64, FORMAT_RAW = 0x1ff };
 
-static Surface read_surface(const Pair *pair, uint32_t offset)
+static SurfaceState read_state(const Pair *pair, uint32_t offset)
 {
     Engine *engine = pair->launch->engine;
-    uint32_t state[STATE_DWORDS];
-    if (!virtual_read(&engine->pages, engine->bases.surface + offset, state, sizeof state))
+    SurfaceState state = {.is_known = true};
+    if (!virtual_read(&engine->pages, engine->bases.surface + offset, state.words,
+                      sizeof state.words))
         fault(pair, "wild address: there is no surface state at offset %#x", offset);
-    unsigned type = field(state[0], 31, 29);
-    if (type == SURFACE_TYPE_NULL)
-        return (Surface){.is_known = true};
-    if (type != SURFACE_TYPE_BUFFER)
-        fault(pair, "unknown message: the surface is not a buffer, and images are not simulated");
-    uint32_t last =
-        field(state[2], 6, 0) | field(state[2], 29, 16) << 7 | field(state[3], 31, 21) << 21;
-    return (Surface){true, load_bytes(&state[8], 8), (uint64_t)last + 1};
+    return state;
 }
 
-static Surface bound_surface(const Pair *pair, unsigned index)
+const SurfaceState *bound_state(const Pair *pair, unsigned index)
 {
     Launch *launch = pair->launch;
     Engine *engine = launch->engine;
-    if (launch->surfaces[index].is_known)
-        return launch->surfaces[index];
+    SurfaceState *state = &launch->surfaces[index];
+    if (state->is_known)
+        return state;
     uint64_t tables =
         engine->has_binding_table_pool ? engine->bases.binding_tables : engine->bases.surface;
     uint32_t entry;
     if (!virtual_read(&engine->pages, tables + launch->binding_table + 4 * index, &entry, 4))
         fault(pair, "wild address: the binding table has no surface %u", index);
-    return launch->surfaces[index] = read_surface(pair, entry & ~low_bits(6));
+    *state = read_state(pair, entry & ~low_bits(6));
+    return state;
 }
 
-static Space surface_space(Message *message, Surface surface)
+uint64_t buffer_elements(const uint32_t *state)
 {
-    return (Space){message, SPACE_SURFACE, surface.base, surface.size, NULL};
+    uint32_t last =
+        field(state[2], 6, 0) | field(state[2], 29, 16) << 7 | field(state[3], 31, 21) << 21;
+    return (uint64_t)last + 1;
+}
+
+static Space surface_space(Message *message, const uint32_t *state)
+{
+    unsigned type = field(state[0], 31, 29);
+    if (type == SURFACE_TYPE_NULL)
+        return (Space){.message = message, .kind = SPACE_SURFACE};
+    if (type != SURFACE_TYPE_BUFFER || field(state[0], 26, 18) != FORMAT_RAW)
+        fault(message->thread->pair, "message rule: the surface is an image, not a buffer");
+    return (Space){message, SPACE_SURFACE, load_bytes(&state[8], 8), buffer_elements(state), NULL};
 }
 
 /* The pointer counts surface states from bit 10, and the second slot's follows the first's. */
@@ -53,7 +60,7 @@ void measure_scratch(Launch *launch)
     if (!launch->model->has_scratch_surfaces || !engine->scratch_pointer)
         return;
     for (unsigned slot = 0; slot < SCRATCH_SLOTS; slot++) {
-        uint32_t state[STATE_DWORDS];
+        uint32_t state[SURFACE_DWORDS];
         engine_read(engine, engine->bases.surface + scratch_state(engine, slot), state,
                     sizeof state, "the scratch surface");
         if (field(state[0], 31, 29) == SURFACE_TYPE_SCRATCH && load_bytes(&state[8], 8))
@@ -105,7 +112,7 @@ Space space_in_table(Message *message, unsigned index)
                        pair->launch->local_memory};
     if (index >= BINDING_TABLE_SIZE)
         unknown_message(message);
-    return surface_space(message, bound_surface(pair, index));
+    return surface_space(message, bound_state(pair, index)->words);
 }
 
 Space space_for_state(Message *message)
@@ -117,7 +124,8 @@ Space space_for_state(Message *message)
     for (unsigned slot = 0; slot < SCRATCH_SLOTS; slot++)
         if (engine->scratch_pointer && offset == scratch_state(engine, slot))
             return scratch_space(message, slot, 0);
-    return surface_space(message, read_surface(pair, offset));
+    SurfaceState state = read_state(pair, offset);
+    return surface_space(message, state.words);
 }
 
 Space space_for_offsets(Message *message)

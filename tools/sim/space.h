@@ -11,6 +11,13 @@ enum {
     SURFACE_STATELESS = 255
 };
 
+enum {
+    SURFACE_TYPE_3D = 2,
+    SURFACE_TYPE_BUFFER = 4,
+    SURFACE_TYPE_SCRATCH = 6,
+    SURFACE_TYPE_NULL = 7
+};
+
 typedef enum { SPACE_SURFACE, SPACE_LOCAL, SPACE_SCRATCH, SPACE_VIRTUAL } SpaceKind;
 
 typedef struct {
@@ -20,6 +27,11 @@ typedef struct {
     uint64_t size;   /* of a surface */
     uint8_t *memory; /* of local memory or scratch space */
 } Space;
+
+/* The state behind an index below BINDING_TABLE_SIZE. */
+const SurfaceState *bound_state(const Pair *pair, unsigned index);
+
+uint64_t buffer_elements(const uint32_t *state);
 
 /* Finds the sizes of the launch's scratch spaces. */
 void measure_scratch(Launch *launch);

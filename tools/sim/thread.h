@@ -6,12 +6,12 @@
 #include "tools/sim/scoreboard.h"
 #include "tools/sim/stats.h"
 
-enum { BINDING_TABLE_SIZE = 240, SCRATCH_SLOTS = 2 };
+enum { BINDING_TABLE_SIZE = 240, SCRATCH_SLOTS = 2, SURFACE_DWORDS = 10 };
 
 typedef struct {
     bool is_known;
-    uint64_t base, size;
-} Surface;
+    uint32_t words[SURFACE_DWORDS];
+} SurfaceState;
 
 /* The cycles for which a launch keeps each resource busy. */
 typedef struct {
@@ -23,8 +23,8 @@ typedef struct {
     const Model *model;
     Kernel *kernel;
     unsigned number;
-    uint32_t binding_table;
-    Surface surfaces[BINDING_TABLE_SIZE];
+    uint32_t binding_table, sampler_table;
+    SurfaceState surfaces[BINDING_TABLE_SIZE];
     uint32_t local_bytes;
     uint32_t register_bytes, scratch_bytes[SCRATCH_SLOTS]; /* of each thread */
     bool has_barrier;

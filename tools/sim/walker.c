@@ -12,6 +12,7 @@ static void read_descriptor(Launch *launch, Walker *walker, const uint32_t *word
     uint64_t start = engine->bases.instruction + (words[0] & ~low_bits(6));
     launch->kernel =
         kernel_load(&engine->kernels, launch->model, &engine->pages, start, &walker->entry);
+    launch->sampler_table = words[3] & ~low_bits(5);
     unsigned local_size = field(group, 20, 16);
     launch->local_bytes = local_size ? 512 << local_size : 0;
     /* Denormals are flushed until the kernel says otherwise. */
