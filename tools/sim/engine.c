@@ -25,10 +25,12 @@ enum {
     MI_ARB_CHECK = 0x05,
     MI_BATCH_BUFFER_END = 0x0a,
     MI_FIRST_WITH_LENGTH = 0x10,
+    MI_MATH = 0x1a,
     MI_SEMAPHORE_WAIT = 0x1c,
     MI_STORE_DATA_IMM = 0x20,
     MI_LOAD_REGISTER_IMM = 0x22,
     MI_STORE_REGISTER_MEM = 0x24,
+    MI_LOAD_REGISTER_REG = 0x2a,
     MI_BATCH_BUFFER_START = 0x31,
     STATE_BASE_ADDRESS = 0x6101,
     STATE_SIP = 0x6102,
@@ -202,6 +204,8 @@ static void run_packet(Engine *engine, const Packet *packet)
     switch (packet->opcode) {
     case MI_NOOP:
     case MI_ARB_CHECK:
+    case MI_MATH: /* with these two, the runtime only sets a mode of the cache */
+    case MI_LOAD_REGISTER_REG:
     case STATE_SIP:
     case GPGPU_CSR_BASE_ADDRESS:
     case MEDIA_STATE_FLUSH: break;
