@@ -49,7 +49,7 @@ STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LI
 TOOLS = $(STAGES) $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/layer.so
 DATA = $(LIBEXEC)/builtins.bin $(LIBEXEC)/extensions.h
 
-.PHONY: all hosts ready install demo test conformance corpus bench lint clean
+.PHONY: all hosts ready install demo test conformance corpus bench accuracy lint clean
 
 all: $(BUILD)/bin/genpipe $(TOOLS) $(DATA)
 
@@ -81,6 +81,9 @@ corpus: ready
 
 bench: ready
 	scripts/bench $(BUILD)
+
+accuracy: ready
+	scripts/accuracy $(BUILD)
 
 lint:
 	@scripts/packages install build lint

@@ -7,28 +7,31 @@
 #define EXTENSIONS                                                                                 \
     "cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics "                              \
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
-    "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics"
+    "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics " \
+    "cl_intel_subgroups cl_intel_required_subgroup_size __opencl_c_subgroups " \
+    "cl_khr_integer_dot_product"
 
 #define GEN9                                                                                       \
-    .extensions = EXTENSIONS " cl_khr_fp64 __opencl_c_fp64", .encoding = ENCODING_GEN9,            \
+    .extensions = EXTENSIONS " cl_khr_fp64 __opencl_c_fp64 cl_khr_subgroups", .encoding = ENCODING_GEN9,            \
     .scoreboard = SCOREBOARD_IN_HARDWARE,                                                          \
     .workarounds = WA_READ_FLAGS_AT_END | WA_RESET_NOTIFICATION, .local_bytes = 64 << 10,          \
     .scratch_bytes = 2 << 20, .barrier_id_bits = 0x8F000000, .has_fp64 = true,                     \
     .has_integer_division = true, .has_lrp = true, .has_pow = true, .goto_leaves_on_false = true
 
 #define XE                                                                                         \
-    .extensions = EXTENSIONS, .local_bytes = 64 << 10, .has_rotate = true,                         \
+    .local_bytes = 64 << 10, .has_rotate = true,                         \
     .has_integer_mad = true, .has_dp4a = true, .has_fused_threads = true, .has_local_fence = true
 
 #define XE_LP                                                                                      \
-    XE, .encoding = ENCODING_XE, .scoreboard = SCOREBOARD_OF_ONE_PIPE,                             \
+    XE, .extensions = EXTENSIONS, .encoding = ENCODING_XE, .scoreboard = SCOREBOARD_OF_ONE_PIPE,                             \
     .workarounds = WA_READ_SUPPRESSION | WA_FENCE_WRITES_AT_END | WA_FENCE_LOCAL_AT_END |          \
                    WA_UNIFORM_HIGH_ADDRESS | WA_CLEAR_ACCUMULATOR | WA_NOP_AFTER_END |             \
                    WA_SHARED_SOURCE_REGISTER,                                                      \
-    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x7F000000, .has_pow = true, .has_integer_division = true
+    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x7F000000, .has_integer_division = true
 
 #define XE_HPG                                                                                     \
-    XE, .encoding = ENCODING_XE_HP, .scoreboard = SCOREBOARD_OF_TWO_PIPES,                         \
+    XE, .extensions = EXTENSIONS " cl_intel_subgroup_matrix_multiply_accumulate", \
+    .encoding = ENCODING_XE_HP, .scoreboard = SCOREBOARD_OF_TWO_PIPES,                         \
     .workarounds = WA_FENCE_ATOMICS_AT_END | WA_FENCE_LOCAL_AT_END | WA_NOP_AFTER_END,             \
     .scratch_bytes = 256 << 10, .has_add3_and_bfn = true, .has_dpas = true, .has_lsc = true, .has_large_grf = true,  \
     .loads_own_payload = true, .ends_at_gateway = true, .has_rigid_floats = true

@@ -1,4 +1,4 @@
-# Optional rewrites: each is counted, can be turned off, and changes no result.
+# What holds for all rewrites. Each has a test of its own, in the file named after its stage.
 
 bats_require_minimum_version 1.5.0
 load helpers
@@ -9,23 +9,32 @@ setup() {
     export GENPIPE_DEVICE=dg2 # which has them all
 }
 
-optional_ids() {
-    for stage in "${STAGES[@]}"; do
-        genpipe "$stage" --help | awk '$1 == "*" { print $2 }'
+# ids_of STAGE [MARK]: from its --help; with a MARK of *, the optional ones.
+ids_of() {
+    genpipe "$1" --help | awk -v mark="${2:-}" '(mark ? $1 == mark : $1 ~ /^[*-]$/) { print $2 }'
+}
+
+@test "each id that a stage can report has a test, and a row on the stage's page" {
+    [[ $(ids_of match) == *mad-int* ]]
+    for stage in match emit; do
+        for id in $(ids_of "$stage"); do
+            echo "$stage: $id"
+            grep -q -E "^@test \"([a-z0-9-]+, )*$id(, [a-z0-9-]+)*: " "$ROOT/tests/$stage.bats"
+            grep -q "^|.*\`$id\`" "$ROOT/docs/stages/$stage.md"
+        done
     done
 }
 
-@test "each optional rewrite applies, unless it is disabled, and the result is right either way" {
+@test "the result is right with every optional rewrite, and with none" {
     front_end rewrites.cl >k.bc
     genpipe cc k.bc -o all.zebin
     binary_agrees rewrites.cl all.zebin
-    [[ $(optional_ids) == *mad-int* ]]
-    for id in $(optional_ids); do
-        echo "$id"
+    ids=$(for stage in "${STAGES[@]}"; do ids_of "$stage" '*'; done | paste -s -d ,)
+    genpipe cc --disable="$ids" k.bc -o k.zebin
+    binary_agrees rewrites.cl k.zebin
+    for id in load divide-constant mad bfn; do
         [ "$(figure "$id" rewritten <all.zebin)" -gt 0 ]
-        genpipe cc --disable="$id" k.bc -o k.zebin
         run ! figure "$id" rewritten <k.zebin
-        binary_agrees rewrites.cl k.zebin
     done
 }
 

@@ -8,6 +8,17 @@ load stages
 setup_file() {
     for device in skl tgllp dg2; do
         genpipe cc -S -d "$device" "$KERNELS/hazards.cl" -o "$BATS_FILE_TMPDIR/$device.s"
+        genpipe cc -S -d "$device" -cl-fast-relaxed-math - -o - >"$BATS_FILE_TMPDIR/$device-lanes.s" <<'END'
+__attribute__((intel_reqd_sub_group_size(8))) kernel void lanes(global int8 *b, global int *x)
+{
+    int i = get_global_id(0), y = intel_sub_group_shuffle(x[i], x[i + 8]);
+#ifdef cl_intel_subgroup_matrix_multiply_accumulate
+    if (get_sub_group_id())
+        y = intel_sub_group_i8_i8_matrix_mad_k32(y, b[i], y);
+#endif
+    x[i] = __builtin_exp2f(__builtin_log2f(__builtin_fabsf(as_float(y))) * i);
+}
+END
     done
 }
 
@@ -196,4 +207,18 @@ each_follows() {
     echo 'kernel void k(global int *p, global float *f) { int i = get_global_id(0); p[i] = f[i] < 1 ? i : 7; }' >flag.cl
     genpipe cc -S -d dg2 flag.cl -o flag.s
     has flag k 'cmp_:f_; .*sel_:d_\{_[FA]@'
+}
+
+@test "skl: a nop follows pow" {
+    has skl-lanes lanes 'math.pow_; nop'
+}
+
+@test "tgllp, dg2: every word of a0 is valid for a shuffle, and the next instruction waits for it" {
+    for device in tgllp dg2; do
+        has $device-lanes lanes '\(W\) mov \(16_ a0.0_ 0x0:uw.*\(W\) add \(8_ a0.0_; mov_ r\[a0.0\]<1,0>_; (sync_; )*_@1'
+    done
+}
+
+@test "dg2: B is written again before a dpas that follows a branch" {
+    each_follows dg2-lanes 'dpas' '^ *mov .* r[0-9]*.0<1>:ud r'
 }

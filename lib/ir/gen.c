@@ -47,7 +47,7 @@ void gen_set_attributes(Value function, GenOp op)
 {
     GenKind kind = gen_operations[op].kind;
     add_attribute(function, "nounwind", 0);
-    if (kind == GEN_KIND_CONVERGENT)
+    if (kind == GEN_KIND_CONVERGENT || kind == GEN_KIND_LANES)
         add_attribute(function, "convergent", 0);
     if (kind <= GEN_KIND_READ) {
         add_attribute(function, "willreturn", 0);

@@ -19,7 +19,7 @@
     X(ADDRESS, "address", 2, HIDDEN)                                                               \
     X(SIMD_WIDTH, "simd_width", 2, HIDDEN) \
     X(LANE, "lane", 1, HIDDEN) \
-    X(FIRST_LOCAL_ID, "first_local_id", 1, HIDDEN) \
+    X(SUB_GROUP_ID, "sub_group_id", 1, HIDDEN) \
     X(DP4A, "dp4a", 4, PURE) \
     X(CANONICALIZE, "canonicalize", 1, PURE) \
     X(MAD, "mad", 3, PURE)                                                                         \
@@ -66,6 +66,23 @@
     X(SATURATE, "saturate", 1, PURE)                                                               \
     X(MODIFY, "modify", 2, PURE)                                                                   \
     X(FIELD, "field", 4, PURE)                                                                     \
+    X(AVG, "avg", 2, PURE) \
+    X(UAVG, "uavg", 2, PURE) \
+    X(FRC, "frc", 1, PURE) \
+    X(LRP, "lrp", 3, PURE) \
+    X(POW, "pow", 2, PURE) \
+    X(MUL_WIDE, "mul_wide", 3, PURE) \
+    X(ADD_WIDE, "add_wide", 4, PURE) \
+    X(NARROW, "narrow", 3, PURE) \
+    X(PREDICATED, "predicated", 3, PURE) \
+    X(TEST, "test", 2, PURE) \
+    X(BOTH, "both", 2, PURE) \
+    X(EITHER, "either", 2, PURE) \
+    X(SHUFFLE, "shuffle", 2, LANES) \
+    X(BROADCAST, "broadcast", 2, LANES) \
+    X(SHUFFLE_REGION, "shuffle_region", 3, LANES) \
+    X(REDUCE, "reduce", 2, LANES) \
+    X(DPAS, "dpas", 11, LANES) \
     X(LOAD, "load", 4, READ)                                                                       \
     X(VOLATILE_LOAD, "volatile_load", 4, WRITE)                                                    \
     X(STORE, "store", 5, WRITE)                                                                    \
@@ -75,9 +92,7 @@
     X(BLOCK_WRITE, "block_write", 2, CONVERGENT) \
     X(BLOCK_LOAD, "block_load", 4, CONVERGENT) \
     X(BLOCK_STORE, "block_store", 5, CONVERGENT) \
-    X(SHUFFLE, "shuffle", 2, CONVERGENT) \
-    X(REDUCE, "reduce", 2, CONVERGENT) \
-    X(DPAS, "dpas", 11, CONVERGENT) \
+    X(UNMASKED, "unmasked", 1, CONVERGENT) \
     X(FENCE, "fence", 1, CONVERGENT)                                                               \
     X(BARRIER, "barrier", 0, CONVERGENT)                                                           \
     X(OPAQUE, "opaque", 1, CONVERGENT)
@@ -88,6 +103,7 @@ typedef enum { GEN_NONE, GEN_OPERATIONS(GEN_ENUMERATOR) GEN_COUNT } GenOp;
 typedef enum {
     GEN_KIND_HIDDEN, /* reads what the runtime passes; its operands are constants */
     GEN_KIND_PURE,   /* a function of its operands, lane by lane */
+    GEN_KIND_LANES,  /* a function of its operands in all active lanes */
     GEN_KIND_READ,
     GEN_KIND_WRITE,
     GEN_KIND_CONVERGENT,
@@ -126,12 +142,39 @@ typedef enum {
 /* The second operand of gen.modify. The absolute value is taken first. */
 enum { MODIFY_NEGATE = 1, MODIFY_ABSOLUTE = 2, MODIFY_INVERT = 4 };
 
+/* The last operand of gen.narrow. An exact sum is an `add` that cannot wrap. */
+enum { NARROW_TO_SIGNED = 1, NARROW_FROM_UNSIGNED = 2, NARROW_EXACT_SUM = 4 };
+
+/* The last operand of gen.reduce. Floats have the first three. */
+enum { REDUCE_ADD, REDUCE_MIN, REDUCE_MAX, REDUCE_UNSIGNED_MIN, REDUCE_UNSIGNED_MAX, REDUCE_COUNT };
+
+/* Whether eight lanes find (lane << shift) + start within two registers. */
+static inline bool is_shuffle_region(uint32_t shift, int32_t start)
+{
+    return start > -32 && start < 32 && (!shift || (shift == 1 && start >= 0 && start % 8 < 2));
+}
+
 /* The last operand of gen.dp4a. */
 enum { DOT_FIRST_SIGNED = 1, DOT_SECOND_SIGNED = 2, DOT_SATURATES = 4 };
 
 /* gen.dpas takes its precisions, DPAS_DEPTH dwords of B, then a dword of A and of the sum per row.
  */
-enum { DPAS_DEPTH = 8, MAX_DPAS_ROWS = 8, MAX_GEN_OPERANDS = 1 + DPAS_DEPTH + 2 * MAX_DPAS_ROWS };
+enum {
+    PRECISION_U8,
+    PRECISION_S8,
+    PRECISION_U4,
+    PRECISION_S4,
+    PRECISION_F16,
+    PRECISION_BF16,
+    PRECISIONS
+};
+#define DPAS_PRECISIONS(a, b) ((a) + PRECISIONS * (b))
+enum {
+    DPAS_LANES = 8,
+    DPAS_DEPTH = 8,
+    MAX_DPAS_ROWS = 8,
+    MAX_GEN_OPERANDS = 1 + DPAS_DEPTH + 2 * MAX_DPAS_ROWS
+};
 
 /* Kernel attribute: a letter for each argument, which tells what the kernel may do through it. */
 #define ACCESS_ATTRIBUTE "gen.access"

@@ -44,7 +44,8 @@ static bool has_legal_result(Value call, GenOp op)
 {
     if (kind_of(call) != LLVMStructTypeKind)
         return is_legal_type(type_of(call)) || type_of(call) == ir.none;
-    return gen_operations[op].kind >= GEN_KIND_READ &&
+    return (gen_operations[op].kind >= GEN_KIND_LANES || op == GEN_MUL_WIDE ||
+            op == GEN_ADD_WIDE) &&
            member_count(type_of(call)) <= (op == GEN_DPAS ? MAX_DPAS_ROWS : MAX_ACCESS_DWORDS);
 }
 
@@ -69,6 +70,8 @@ static bool device_has(GenOp op)
     case GEN_ROR: return ir.device->has_rotate;
     case GEN_ADD3:
     case GEN_BFN: return ir.device->has_add3_and_bfn;
+    case GEN_LRP: return ir.device->has_lrp;
+    case GEN_POW: return ir.device->has_pow;
     case GEN_DP4A: return ir.device->has_dp4a;
     case GEN_DPAS: return ir.device->has_dpas;
     default: return true;

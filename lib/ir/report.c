@@ -10,6 +10,7 @@ enum { REPORT_FORMAT = 1 };
 typedef struct {
     const char *name;
     uint64_t number;
+    char *text; /* in place of the number */
 } Figure;
 
 typedef struct {
@@ -39,7 +40,7 @@ void report_rewrite(const char *id)
             rewrite->number++;
             return;
         }
-    PUSH(current->rewrites, (Figure){id, 1});
+    PUSH(current->rewrites, (Figure){id, 1, NULL});
 }
 
 void report_missed(const char *id, Value instruction, const char *why)
@@ -49,7 +50,12 @@ void report_missed(const char *id, Value instruction, const char *why)
 
 void report_figure(const char *name, uint64_t figure)
 {
-    PUSH(current->figures, (Figure){name, figure});
+    PUSH(current->figures, (Figure){name, figure, NULL});
+}
+
+void report_text(const char *name, const char *text)
+{
+    PUSH(current->figures, (Figure){name, 0, format_text("%s", text)});
 }
 
 static int compare_misses(const void *left, const void *right)
@@ -84,7 +90,10 @@ static void write_kernel(Yaml *yaml, StageId stage, Value kernel)
     yaml_begin_map(yaml, NULL, YAML_BLOCK);
     yaml_text(yaml, "name", name_of(kernel));
     FOR_EACH (figure, current->figures)
-        yaml_number(yaml, figure->name, figure->number);
+        if (figure->text)
+            yaml_text(yaml, figure->name, figure->text);
+        else
+            yaml_number(yaml, figure->name, figure->number);
     yaml_begin_map(yaml, "rewrites", YAML_FLOW);
     FOR_EACH (rewrite, current->rewrites) {
         if (!find_rewrite(stage, rewrite->name))

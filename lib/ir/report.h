@@ -11,6 +11,7 @@ void report_select(Value kernel);
 void report_rewrite(const char *id);
 void report_missed(const char *id, Value instruction, const char *why);
 void report_figure(const char *name, uint64_t figure);
+void report_text(const char *name, const char *text);
 
 /* Appends the document, with an entry for every kernel of the module. */
 void report_write(Bytes *output, StageId stage, bool with_time);

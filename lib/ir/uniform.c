@@ -33,23 +33,41 @@ static void raise_spread(Analysis *a, Value instruction, Spread spread)
     }
 }
 
+static Spread per_thread(void)
+{
+    return ir.device->has_fused_threads ? THREAD_UNIFORM : GROUP_UNIFORM;
+}
+
 static Spread own_spread(Value instruction)
 {
     switch (gen_op_of(instruction)) {
     case GEN_LOCAL_ID:
+    case GEN_LANE:
+    case GEN_BLOCK_LOAD:
+    case GEN_DPAS:
+    case GEN_ADD_WIDE:
+    case GEN_MUL_WIDE: /* its results are neighbours, which scalars are not */
     case GEN_VOLATILE_LOAD:
     case GEN_ATOMIC: return VARYING;
     case GEN_LOAD:
         switch (constant_operand(instruction, ACCESS_SPACE)) {
         case SPACE_PRIVATE: return VARYING;
         case SPACE_CONSTANT: return GROUP_UNIFORM;
-        default: /* a store may fall between two threads' loads */
-            return ir.device->has_fused_threads ? THREAD_UNIFORM : GROUP_UNIFORM;
+        default: return per_thread(); /* a store may fall between two threads' loads */
         }
+    case GEN_SUB_GROUP_ID:
+    case GEN_REDUCE: return per_thread();
     case GEN_MAD: /* it cannot read a double from a scalar */
         return type_of(instruction) == ir.f64 ? VARYING : GROUP_UNIFORM;
     default: return GROUP_UNIFORM;
     }
+}
+
+/* What reads `value` from one lane, or from all, is the same for the whole thread. */
+static bool gathers(Value user, Value value)
+{
+    GenOp op = gen_op_of(user);
+    return (op == GEN_BROADCAST || op == GEN_REDUCE) && operand(user, 1) != value;
 }
 
 static void spread_to_users(Analysis *a)
@@ -59,7 +77,7 @@ static void spread_to_users(Analysis *a)
         Spread spread = spread_of(&a->result, value);
         FOR_USERS (user, value) {
             if (!LLVMIsABranchInst(user)) {
-                raise_spread(a, user, spread);
+                raise_spread(a, user, gathers(user, value) ? MIN(spread, per_thread()) : spread);
                 continue;
             }
             int block = position_of(a, user);

@@ -4,7 +4,8 @@
 #include "lib/ir/flow.h"
 
 /* Two threads of a work-group may be fused and follow each other's branches, so a branch counts as
- * divergent unless it is the same for the whole group. */
+ * divergent unless it is the same for the whole group. Without fusing, each thread counts as a
+ * group. */
 typedef enum { GROUP_UNIFORM, THREAD_UNIFORM, VARYING } Spread;
 
 typedef struct {

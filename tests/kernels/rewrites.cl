@@ -1,4 +1,4 @@
-// One kernel in which every optional rewrite applies. Its floats are small whole numbers and powers
+// One kernel in which many optional rewrites apply. Its floats are small whole numbers and powers
 // of four, so that contraction changes no result.
 // options: -cl-unsafe-math-optimizations
 

@@ -13,6 +13,8 @@ typedef struct {
     int16_t preferred;     /* of a web's first variable */
     uint32_t wanted_until; /* of the same: the last position where the web is written */
     const Inst *grouped_in; /* a message that wants it next to others */
+    const Operand *group;   /* those, among its sources */
+    int group_size;
 } Affinity;
 
 typedef struct {
@@ -209,8 +211,8 @@ static int place_in_group(Allocator *a, VariableId id)
     const Inst *message = a->variables[id].grouped_in;
     if (!message || message->position < a->position)
         return NO_REGISTER;
-    const Operand *group = &message->sources[first_grouped_source(message)];
-    int size = message->sources + message->source_count - group, own = 0;
+    const Operand *group = a->variables[id].group;
+    int size = a->variables[id].group_size, own = 0;
     while (group[own].value != id)
         own++;
     for (int i = 0; i < size; i++) {
@@ -229,9 +231,16 @@ static int place_in_group(Allocator *a, VariableId id)
     return start + own;
 }
 
+/* A matrix that a loop carries is gathered once before it, rather than in every round. */
+static bool needs_group_most(const Allocator *a, VariableId id)
+{
+    const Inst *user = a->variables[id].grouped_in;
+    return user && user->op == OP_DPAS && !variable(a->kernel, id)->definition;
+}
+
 static int hinted_register(Allocator *a, VariableId id)
 {
-    int preferred = web_of(a, id)->preferred;
+    int preferred = needs_group_most(a, id) ? NO_REGISTER : web_of(a, id)->preferred;
     return is_free(a, preferred) ? preferred : place_in_group(a, id);
 }
 
@@ -262,16 +271,16 @@ static void fill(Allocator *a, VariableId id)
     PUSH(a->output, inst);
 }
 
-/* Returns the first register of the message's data. Its two payloads may not overlap. */
-static int gather_group(Allocator *a, const Inst *inst, int first)
+/* Returns the group's first register. A message's two payloads may not overlap. */
+static int gather_group(Allocator *a, const Inst *inst, int first, int size)
 {
     const Operand *group = &inst->sources[first];
-    int size = inst->source_count - first;
-    int address = is_wide_access(inst) ? NO_REGISTER : a->variables[inst->sources[0].value].home;
+    bool has_address = inst->access.address_words == 1 && !inst->access.is_block;
+    int address = has_address ? a->variables[inst->sources[0].value].home : NO_REGISTER;
     int start = a->variables[group->value].home;
-    bool in_place = address < start || address >= start + size;
-    for (int i = 0; i < size; i++)
-        in_place &= a->variables[group[i].value].home == start + i;
+    bool in_place = start != NO_REGISTER && (address < start || address >= start + size);
+    for (int i = 0; in_place && i < size; i++)
+        in_place = a->variables[group[i].value].home == start + i && !is_pinned(a, start + i);
     if (!in_place)
         start = find_window(a, size, group, address);
     clear_window(a, start, size, group);
@@ -321,6 +330,43 @@ static Operand place_of(const Allocator *a, VariableId id)
                                               : make_operand(FILE_VARIABLE, id);
 }
 
+static bool dies_now(const Allocator *a, VariableId id)
+{
+    FOR_SOURCES (source, a->inst)
+        if (source->value == id && a->inst->last_uses >> (source - a->inst->sources) & 1)
+            return true;
+    return false;
+}
+
+/* Gives the results the registers from `tied` on, unless something there lives on. */
+static bool take_tied(Allocator *a, const Inst *inst, Operand tied)
+{
+    if (tied.file != vector_register(a, 0).file)
+        return false;
+    for (int i = 0; i < inst->result_count; i++)
+        if (a->holders[tied.value + i] && !dies_now(a, a->holders[tied.value + i]))
+            return false;
+    FOR_RESULTS (id, inst) {
+        int index = tied.value + id - inst->defines;
+        if (a->holders[index])
+            release(a, a->holders[index]);
+        settle(a, index, id);
+    }
+    return true;
+}
+
+/* Where each source is read: in its group's registers, or else at home. */
+static void place_sources(const Allocator *a, Groups groups, const int *starts, Operand *places)
+{
+    for (int i = 0; i < a->inst->source_count; i++) {
+        Operand source = a->inst->sources[i];
+        places[i] = source.file == FILE_VARIABLE ? place_of(a, source.value) : source;
+    }
+    for (int g = 0; g < groups.count; g++)
+        for (int i = 0; i < groups.of[g].size; i++)
+            places[groups.of[g].first + i] = vector_register(a, starts[g] + i);
+}
+
 static void allocate_inst(Allocator *a, Inst *inst)
 {
     if (!inst->position) { /* a copy or a fill that the other size's walk has added */
@@ -332,26 +378,27 @@ static void allocate_inst(Allocator *a, Inst *inst)
     FOR_SOURCES (source, inst)
         if (is_in_memory(a, source->value))
             fill(a, source->value);
-    int first = a->size == NARROW ? (int)first_grouped_source(inst) : inst->source_count;
-    int group = first < inst->source_count ? gather_group(a, inst, first) : 0;
+    Groups groups = a->size == NARROW ? groups_of(inst) : (Groups){0};
+    int starts[COUNT_OF(groups.of)], tied = tied_source(inst);
+    for (int g = 0; g < groups.count; g++)
+        starts[g] = gather_group(a, inst, groups.of[g].first, groups.of[g].size);
 
-    /* A message may be replayed, so its results must not overwrite its sources. */
-    bool is_message = opcode_has(inst->op, ACCESSES), has_vectors = is_ours(a, inst->defines);
-    if (has_vectors && is_message)
+    Operand places[MAX_SOURCES];
+    place_sources(a, groups, starts, places);
+    bool needs_registers =
+        is_ours(a, inst->defines) && (tied < 0 || !take_tied(a, inst, places[tied]));
+    if (needs_registers && writes_early(inst)) {
         assign_results(a, inst);
-    Operand places[MAX_SOURCES] = {0};
-    FOR_SOURCES (source, inst)
-        places[source - inst->sources] = place_of(a, source->value);
+        place_sources(a, groups, starts, places); /* some may have made room */
+    }
     FOR_SOURCES (source, inst)
         if (inst->last_uses >> (source - inst->sources) & 1)
             release(a, source->value);
-    if (has_vectors && !is_message)
+    if (needs_registers && !writes_early(inst))
         assign_results(a, inst);
 
-    FOR_SOURCES (source, inst) {
-        int i = source - inst->sources;
-        relocate(source, i < first ? places[i] : vector_register(a, group + i - first));
-    }
+    FOR_SOURCES (source, inst)
+        relocate(source, places[source - inst->sources]);
     if (inst->result.file == FILE_VARIABLE)
         relocate(&inst->result, place_of(a, inst->defines));
     FOR_RESULTS (id, inst)
@@ -396,7 +443,7 @@ static void place_phis(Allocator *a, const Block *block)
 {
     FOR_EACH (phi, block->phis) {
         int index = register_at_exit(a, block->flow->predecessors.items[0], phi->incoming[0]);
-        if (is_ours(a, phi->result) && is_free(a, index))
+        if (is_ours(a, phi->result) && is_free(a, index) && !needs_group_most(a, phi->result))
             settle(a, index, phi->result);
     }
     FOR_EACH (phi, block->phis) {
@@ -459,6 +506,22 @@ static void allocate_block(Allocator *a, Block *block, uint32_t *votes)
             release(a, a->holders[i]);
 }
 
+static void note_groups(Allocator *a, const Inst *inst)
+{
+    Groups groups = groups_of(inst);
+    for (int g = 0; g < groups.count; g++) {
+        const Operand *group = inst->sources + groups.of[g].first;
+        for (int i = 0, size = groups.of[g].size; size > 1 && i < size; i++) {
+            Affinity *member = &a->variables[group[i].value];
+            if (!member->grouped_in) {
+                member->grouped_in = inst;
+                member->group = group;
+                member->group_size = size;
+            }
+        }
+    }
+}
+
 static void find_affinities(Allocator *a)
 {
     Kernel *kernel = a->kernel;
@@ -476,12 +539,8 @@ static void find_affinities(Allocator *a)
                 web->wanted_until = MAX(web->wanted_until, joined->wanted_until);
                 joined->web = web->web;
             }
-        FOR_INSTS (inst, block) {
-            int first = first_grouped_source(inst);
-            for (int i = first; first + 1 < inst->source_count && i < inst->source_count; i++)
-                if (!a->variables[inst->sources[i].value].grouped_in)
-                    a->variables[inst->sources[i].value].grouped_in = inst;
-        }
+        FOR_INSTS (inst, block)
+            note_groups(a, inst);
     }
 }
 

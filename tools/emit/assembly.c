@@ -14,7 +14,7 @@ static void write_register(FILE *file, const Region *region, bool with_element)
                                         [ARF_CONTROL / 16] = "cr",
                                         [ARF_NOTIFICATION / 16] = "n"};
     unsigned number = region->value / GRF_BYTES;
-    if (region->file == REGION_NULL || region->file == REGION_INDIRECT) {
+    if (region->file == REGION_NULL || is_indirect(region)) {
         fputs(region->file == REGION_NULL ? "null" : "r[a0.0]", file);
         return;
     }
@@ -34,7 +34,9 @@ static void write_source(FILE *file, const Native *n, int index)
             r->modifiers & MODIFY_INVERT ? "~" : "", r->modifiers & MODIFY_ABSOLUTE ? "(abs)" : "");
     if (r->file != REGION_IMMEDIATE) {
         write_register(file, r, true);
-        if (n->source_count < 3)
+        if (r->file == REGION_GATHERED)
+            fputs("<1,0>", file);
+        else if (n->source_count < 3)
             fprintf(file, "<%u;%u,%u>", r->vertical, r->width, r->horizontal);
         else if (index < 2) /* Intel's assembler spells Gen9's packed form <2;1> */
             fprintf(file, "<%u;%u>", r->vertical && is_gen9() ? 2 : r->vertical, r->horizontal);
@@ -57,6 +59,15 @@ static void write_alu(FILE *file, const Native *n)
     fprintf(file, "<%u>:%s", n->result.horizontal, types[n->result.type].name);
     for (int i = 0; i < n->source_count; i++)
         write_source(file, n, i);
+}
+
+static void write_dpas(FILE *file, const Native *n)
+{
+    for (int i = -1; i < 3; i++) {
+        fputc(' ', file);
+        write_register(file, i < 0 ? &n->result : &n->sources[i], i == 2);
+        fprintf(file, ":%s", i > 0 ? precision_of(n, i)->name : types[n->result.type].name);
+    }
 }
 
 /* The extended descriptor comes before the descriptor. */
@@ -133,6 +144,8 @@ static void write_mnemonic(FILE *file, const Native *n)
         fprintf(file, ".%s", units[n->message.unit]);
     else if (n->op == OP_MATH || n->op == OP_SYNC)
         fprintf(file, ".%s", (n->op == OP_MATH ? math_names : sync_names)[n->function]);
+    else if (n->op == OP_DPAS)
+        fprintf(file, ".%dx%u", DPAS_DEPTH, n->rows);
     else if (n->op == OP_BFN)
         fprintf(file, ".0x%02X", n->function);
     else if (n->jumps_back)
@@ -153,6 +166,7 @@ void write_native(FILE *file, const Native *n, unsigned kernel_number)
     case OP_NOP: break;
     case OP_WAIT: write_source(file, n, 0); break;
     case OP_SYNC: fprintf(file, n->source_count ? " 0x%X" : " null", n->sources[0].value); break;
+    case OP_DPAS: write_dpas(file, n); break;
     case OP_SEND: write_send(file, n); break;
     case OP_GOTO:
         fprintf(file, " L%u_%u L%u_%u", kernel_number, n->resume, kernel_number, n->label);

@@ -69,7 +69,7 @@ static bool can_predicate(const Kernel *kernel, int index, int edge)
         return false;
     FOR_INSTS (inst, side)
         if (inst->predicate || inst->condition || inst->op == OP_LIVE_LANES ||
-            (inst->is_scalar && opcode_has(inst->op, ACCESSES)))
+            opcode_has(inst->op, CROSSES_LANES) || acts_for_thread(inst))
             return false;
     return true;
 }

@@ -46,7 +46,8 @@ static void write_address(const Symbol *owner, uint64_t offset, Value address)
         LLVMOpcode opcode = opcode_of(address);
         if (opcode == LLVMGetElementPtr && get_constant(element_offset(address, ir.i64), &step))
             addend += step;
-        else if ((opcode != LLVMPtrToInt && opcode != LLVMIntToPtr) ||
+        else if ((opcode != LLVMPtrToInt && opcode != LLVMIntToPtr &&
+                  opcode != LLVMAddrSpaceCast) ||
                  bit_width(type_of(address)) != 64)
             break;
     }

@@ -11,7 +11,13 @@ enum {
     SCRATCH_SIZE_SHIFT = 12
 };
 enum { FENCE_TYPE = 7, FENCE_COMMITS = 0x20, FENCE_FLUSHES_L1 = 0x01 };
-enum { BLOCK_READ_TYPE = 1, BLOCK_OF_ONE_GRF = 2, SURFACE_NONCOHERENT = 253 };
+enum {
+    BLOCK_READ_TYPE = 1,
+    BLOCK_WRITE_TYPE = 8,
+    WIDE_BLOCK_READ_TYPE = 0x14,
+    WIDE_BLOCK_WRITE_TYPE = 0x15
+};
+enum { BLOCK_OF_ONE_GRF = 2, WIDE_BLOCK_UNALIGNED = 8, SURFACE_NONCOHERENT = 253 };
 
 enum { READ_DWORDS, WRITE_DWORDS, READ_BYTES, WRITE_BYTES, UPDATE };
 
@@ -43,7 +49,9 @@ enum {
     LSC_D64 = 3 << 9,
     LSC_D8_IN_32 = 4 << 9,
     LSC_D16_IN_32 = 5 << 9,
-    LSC_COUNT_SHIFT = 12
+    LSC_COUNT_SHIFT = 12,
+    LSC_COUNT_OF_ONE_GRF = 4,
+    LSC_TRANSPOSED = 1 << 15
 };
 enum { LSC_PAST_L1 = 2 << 17, LSC_CACHED = 4 << 17, LSC_WRITE_BACK = 7 << 17 };
 enum { LSC_BY_SURFACE_STATE = 2 << 29, LSC_BY_BINDING_TABLE = 3 << 29 };
@@ -108,7 +116,7 @@ static uint32_t lsc_operation(const Inst *inst)
     uint32_t operation = (detail == 1   ? LSC_D8_IN_32
                           : detail == 2 ? LSC_D16_IN_32
                                         : LSC_D32) |
-                         (element_count(inst) - 1) << LSC_COUNT_SHIFT |
+                         (inst->access.is_block ? 0 : element_count(inst) - 1) << LSC_COUNT_SHIFT |
                          (inst->op == OP_STORE ? LSC_STORE : LSC_LOAD);
     if (inst->access.memory == MEMORY_LOCAL)
         return operation;
@@ -138,6 +146,23 @@ static Message lsc_message(const Inst *inst)
 Message access_message(const Inst *inst, unsigned lanes)
 {
     return ir.device->has_lsc ? lsc_message(inst) : data_port_message(inst, lanes);
+}
+
+Message block_message(const Inst *inst, unsigned grfs)
+{
+    unsigned size = __builtin_ctz(grfs);
+    if (ir.device->has_lsc) {
+        Message message = lsc_message(inst);
+        message.descriptor |= LSC_TRANSPOSED | (LSC_COUNT_OF_ONE_GRF + size) << LSC_COUNT_SHIFT;
+        return message;
+    }
+    bool writes = inst->op == OP_STORE, is_wide = is_wide_access(inst);
+    unsigned type = is_wide ? (writes ? WIDE_BLOCK_WRITE_TYPE : WIDE_BLOCK_READ_TYPE)
+                            : (writes ? BLOCK_WRITE_TYPE : BLOCK_READ_TYPE);
+    unsigned control = (BLOCK_OF_ONE_GRF + size) | (is_wide && !writes ? WIDE_BLOCK_UNALIGNED : 0);
+    return (Message){HAS_HEADER | type << TYPE_SHIFT | control << CONTROL_SHIFT |
+                         inst->access.surface,
+                     .unit = is_wide ? UNIT_DATA1 : UNIT_DATA0};
 }
 
 Message slot_message(bool writes, unsigned byte, unsigned lanes)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define SHT_ZE_INFO 0xFF000011U
+#define SHT_ZE_MISC 0xFF000014U
 enum { NOTE_PRODUCT_FAMILY = 1, NOTE_ZEBIN_VERSION = 4, SECTION_ALIGNMENT = 16 };
 
 /* The string table and the symbols come first, so that the others know their indices. */
@@ -107,6 +108,17 @@ static void add_notes(Elf *elf)
     free(notes.items);
 }
 
+/* The runtime allows non-uniform work-groups only if a binary names a language that has them. */
+static void add_build_options(Elf *elf)
+{
+    static char options[] = "-cl-std=CL3.0";
+    FOR_KERNELS (kernel)
+        if (!strcmp(get_text_attribute(kernel, "uniform-work-group-size"), "true"))
+            return;
+    fill_section(elf, add_header(elf, "", ".misc.buildOptions", SHT_ZE_MISC),
+                 &(Bytes){(uint8_t *)options, strlen(options), 0});
+}
+
 Bytes write_zebin(const Section *texts, size_t count, const Data *data, const Bytes *ze_info)
 {
     Elf elf = {0};
@@ -128,6 +140,7 @@ Bytes write_zebin(const Section *texts, size_t count, const Data *data, const By
     add_data(&elf, data);
     fill_section(&elf, add_header(&elf, "", ".ze_info", SHT_ZE_INFO), ze_info);
     add_notes(&elf);
+    add_build_options(&elf);
     fill_section(&elf, STRINGS_INDEX, &elf.strings);
     if (elf.headers.count >= SHN_LORESERVE)
         fail("the program has too many kernels for one binary");

@@ -16,13 +16,21 @@ FIELD(NO_MASK, 34, 34);
 FIELD(END_OF_THREAD, 127, 127);
 
 typedef struct {
-    Field file, type, place, horizontal, width, vertical, absolute, negate;
+    Field file, type, place, horizontal, width, vertical, absolute, negate, is_indirect;
 } OperandFields;
 
 static const OperandFields result_fields = {{36, 35}, {40, 37}, {60, 48}, .horizontal = {62, 61}};
 static const OperandFields source_fields[] = {
-    {{42, 41}, {46, 43}, {76, 64}, {81, 80}, {84, 82}, {88, 85}, {77, 77}, {78, 78}},
-    {{90, 89}, {94, 91}, {108, 96}, {113, 112}, {116, 114}, {120, 117}, {109, 109}, {110, 110}},
+    {{42, 41}, {46, 43}, {76, 64}, {81, 80}, {84, 82}, {88, 85}, {77, 77}, {78, 78}, {79, 79}},
+    {{90, 89},
+     {94, 91},
+     {108, 96},
+     {113, 112},
+     {116, 114},
+     {120, 117},
+     {109, 109},
+     {110, 110},
+     {111, 111}},
 };
 
 FIELD(SPLIT_HAS_RESULT, 35, 35);
@@ -40,7 +48,8 @@ enum { REPLICATES = 1, IN_ORDER = 0xE4 << 1, TERNARY_PLACE_SHIFT = 9, TERNARY_DO
 
 static Bits encode_kind(const OperandFields *fields, const Region *region)
 {
-    static const uint8_t files[] = {[REGION_GRF] = 1, [REGION_IMMEDIATE] = 3};
+    static const uint8_t files[] = {
+        [REGION_GRF] = 1, [REGION_IMMEDIATE] = 3, [REGION_INDIRECT] = 1, [REGION_GATHERED] = 1};
     return in_field(fields->file, files[region->file]) |
            in_field(fields->type, types[region->type].gen9_code);
 }
@@ -56,10 +65,12 @@ static Bits encode_source(Region region, int index)
     const OperandFields *fields = &source_fields[index];
     if (region.file == REGION_IMMEDIATE)
         return encode_kind(fields, &region) | in_field(IMMEDIATE, immediate_code(&region));
-    return encode_kind(fields, &region) | in_field(fields->place, region.value) |
+    return encode_kind(fields, &region) |
+           (is_indirect(&region) ? in_field(fields->is_indirect, 1)
+                                 : in_field(fields->place, region.value)) |
            in_field(fields->horizontal, stride_code(region.horizontal)) |
            in_field(fields->width, log2_of(region.width)) |
-           in_field(fields->vertical, stride_code(region.vertical)) |
+           in_field(fields->vertical, vertical_code(&region)) |
            in_field(fields->absolute, (region.modifiers & MODIFY_ABSOLUTE) != 0) |
            in_field(fields->negate, (region.modifiers & (MODIFY_NEGATE | MODIFY_INVERT)) != 0);
 }

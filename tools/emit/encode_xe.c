@@ -20,8 +20,10 @@ FIELD(RESULT_STRIDE, 49, 48);
 FIELD(RESULT, 63, 50);
 FIELD(FUNCTION, 95, 92); /* or the condition, or a message's unit */
 FIELD(SECOND_LENGTH, 103, 99);
+FIELD(DPAS_ROWS, 45, 43);
+FIELD(DPAS_DEPTH_CODE, 49, 48);
 FIELD(BFN_LOW, 87, 84);
-FIELD(SECOND_IS_INDIRECT, 112, 112);
+static const Field is_indirect_fields[] = {{80, 80}, {112, 112}};
 
 /* A send's extended descriptor is a binding table index, or it is in a register: a0.2, whole. */
 static const Bits scratch_surface = (Bits)1 << 49 | (Bits)2 << 40 | (Bits)1 << 39;
@@ -51,7 +53,7 @@ static const Run descriptor_runs[] = {
 
 static unsigned place_code(const Region *region)
 {
-    if (region->file == REGION_INDIRECT)
+    if (is_indirect(region))
         return 0;
     return region->value << 1 | (region->file == REGION_GRF);
 }
@@ -75,8 +77,10 @@ static Bits encode_header(const Native *n)
            in_field(NO_MASK, n->ignores_mask) |
            in_field(ACCUMULATOR_OR_BACK, n->writes_accumulator || n->jumps_back) |
            in_field(SATURATE_OR_END, n->saturates || n->ends_thread) |
-           (n->op == OP_BFN ? in_field(FUNCTION, n->function >> 4) | in_field(BFN_LOW, n->function)
-                            : in_field(FUNCTION, n->condition | n->function | n->message.unit));
+           (n->op == OP_BFN
+                ? in_field(FUNCTION, n->function >> 4) | in_field(BFN_LOW, n->function)
+                : in_field(FUNCTION,
+                           n->op == OP_DPAS ? 0 : n->condition | n->function | n->message.unit));
 }
 
 static Bits encode_register(const SourceFields *fields, const Region *region)
@@ -99,10 +103,10 @@ static Bits encode_source(const Native *n, int index)
         return bits | in_field(fields->is_immediate, 1) | in_field(place, immediate_code(region));
     }
     bits |= encode_register(fields, region) |
-            in_field(SECOND_IS_INDIRECT, region->file == REGION_INDIRECT);
+            in_field(is_indirect_fields[index > 0], is_indirect(region));
     if (n->source_count < 3)
         return bits | in_field(fields->width, log2_of(region->width)) |
-               in_field(fields->vertical, stride_code(region->vertical));
+               in_field(fields->vertical, vertical_code(region));
     unsigned vertical = index == 2             ? 0
                         : region->vertical > 1 ? log2_of(region->vertical)
                                                : region->vertical;
@@ -117,6 +121,19 @@ static Bits encode_alu(const Native *n)
                 in_field(RESULT_STRIDE, stride) | in_field(RESULT, place_code(&n->result));
     for (int i = 0; i < n->source_count; i++)
         bits |= encode_source(n, i);
+    return bits;
+}
+
+static Bits encode_dpas(const Native *n)
+{
+    Bits bits = in_field(RESULT_TYPE, types[n->result.type].xe_code) |
+                in_field(RESULT, place_code(&n->result)) | in_field(DPAS_ROWS, n->rows - 1) |
+                in_field(DPAS_DEPTH_CODE, log2_of(DPAS_DEPTH));
+    for (int i = 0; i < 3; i++)
+        bits |= in_field(three_sources[i].place, place_code(&n->sources[i])) |
+                in_field(three_sources[i].type,
+                         i ? precision_of(n, i)->type_code : types[n->result.type].xe_code) |
+                in_field(three_sources[i].absolute, i ? precision_of(n, i)->split_code : 0);
     return bits;
 }
 
@@ -146,6 +163,7 @@ Bits encode_xe(const Native *n)
     switch (n->op) {
     case OP_NOP: return bits;
     case OP_SEND: return bits | encode_send(n);
+    case OP_DPAS: return bits | encode_dpas(n);
     case OP_SYNC:
         return bits | in_field(RESULT_STRIDE, 1) | (n->source_count ? encode_source(n, 0) : 0);
     case OP_GOTO:

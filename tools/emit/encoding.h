@@ -35,6 +35,11 @@ static inline unsigned stride_code(unsigned stride)
     return stride ? log2_of(stride) + 1 : 0;
 }
 
+static inline unsigned vertical_code(const Region *region)
+{
+    return region->file == REGION_GATHERED ? 0xF : stride_code(region->vertical);
+}
+
 static inline uint32_t immediate_code(const Region *region)
 {
     bool is_word = types[region->type].size == 2 && region->type != TYPE_V;

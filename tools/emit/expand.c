@@ -13,8 +13,8 @@ static unsigned piece_lanes(const Inst *inst)
 {
     bool has_half = inst->result.type == TYPE_HF || inst->sources[0].type == TYPE_HF;
     bool divides = inst->op == OP_MATH && inst->function >= MATH_QUOTIENT;
-    return inst->op == OP_MACH || divides || has_half || widest_type(inst) == 8 ||
-                   inst->sources[0].file == FILE_WIDE
+    return inst->op == OP_MACH || inst->result_count > 1 || divides || has_half ||
+                   widest_type(inst) == 8 || inst->sources[0].file == FILE_WIDE
                ? 8
                : 16;
 }
@@ -46,21 +46,51 @@ static void narrow_immediate(Native *native)
 
 static Native alu_piece(const Code *code, const Inst *inst, unsigned first_lane, unsigned lanes)
 {
-    Native native = piece_of(code, inst, inst->op, first_lane, lanes);
-    native.source_count = inst->source_count;
+    Native native = piece_of(code, inst, inst->tested ? inst->tested : inst->op, first_lane, lanes);
+
+    native.source_count = MIN(native.source_count, inst->source_count - inst->has_otherwise);
     native.condition = inst->condition;
     native.function = inst->function;
     native.saturates = inst->saturates;
     native.result = as_result(operand_region(code->kernel, inst->result, first_lane, lanes),
                               widest_type(inst) / types[inst->result.type].size);
-    for (int i = 0; i < inst->source_count; i++) {
+    for (int i = 0; i < MIN(native.source_count, (int)COUNT_OF(native.sources)); i++) {
         Region region = operand_region(code->kernel, inst->sources[i], first_lane, lanes);
-        native.sources[i] = inst->source_count == 3 ? for_three_sources(region, i) : region;
+        native.sources[i] = native.source_count == 3 ? for_three_sources(region, i) : region;
     }
     if (inst->sources[0].file == FILE_SYMBOL)
         native.symbol = inst->sources[0].value + 1;
     narrow_immediate(&native);
     return native;
+}
+
+static Region second_result(const Code *code, const Inst *inst, const Native *piece)
+{
+    Operand second = inst->result;
+    second.value++;
+    return as_result(operand_region(code->kernel, second, piece->first_lane, piece->lanes), 1);
+}
+
+static Region accumulator(DataType type, unsigned lanes)
+{
+    Region region = packed_region(ARF_ACCUMULATOR * GRF_BYTES, type, lanes);
+    region.file = REGION_ARF;
+    return region;
+}
+
+/* addc and subb leave the carry in the accumulator. */
+static void add_with_carry(Code *code, const Inst *inst, Native low)
+{
+    Native high = piece_of(code, inst, OP_ADD, low.first_lane, low.lanes);
+    high.result = low.result;
+    high.result.type = TYPE_D;
+    high.sources[0] = accumulator(TYPE_UD, low.lanes);
+    high.sources[0].modifiers = inst->op == OP_SUBB ? MODIFY_NEGATE : 0;
+    high.sources[1] = operand_region(code->kernel, inst->sources[2], low.first_lane, low.lanes);
+    low.result = second_result(code, inst, &low);
+    low.writes_accumulator = true;
+    add_native(code, low);
+    add_native(code, high);
 }
 
 /* mach completes the product whose first half, by the low word, is in the accumulator. */
@@ -78,6 +108,12 @@ static void add_high_product(Code *code, const Inst *inst, Native high)
     high.writes_accumulator = true;
     add_native(code, low);
     add_native(code, high);
+    if (inst->result_count == 1)
+        return;
+    Native move = piece_of(code, inst, OP_MOV, high.first_lane, high.lanes);
+    move.result = second_result(code, inst, &high);
+    move.sources[0] = accumulator(high.result.type, high.lanes);
+    add_native(code, move);
 }
 
 static void add_pieces(Code *code, const Inst *inst, unsigned all_lanes)
@@ -87,13 +123,15 @@ static void add_pieces(Code *code, const Inst *inst, unsigned all_lanes)
         Native native = alu_piece(code, inst, lane, lanes);
         if (inst->op == OP_MACH)
             add_high_product(code, inst, native);
+        else if (inst->result_count > 1)
+            add_with_carry(code, inst, native);
         else
             add_native(code, native);
     }
 }
 
-/* A comparison of doubles can only set a flag, so its boolean is made from that. */
-static void expand_wide_comparison(Code *code, const Inst *inst)
+/* Some comparisons can only set a flag, so their boolean is made from that. */
+static void expand_flag_comparison(Code *code, const Inst *inst)
 {
     Inst step = *inst;
     step.result.file = FILE_NONE;
@@ -103,7 +141,7 @@ static void expand_wide_comparison(Code *code, const Inst *inst)
                   .flag = inst->flag,
                   .source_count = 1,
                   .result = retype(inst->result, TYPE_D),
-                  .sources = {immediate(0)}};
+                  .sources = (Operand[]){immediate(0)}};
     expand_inst(code, &step);
     step.predicate = PREDICATE_SET;
     step.sources[0] = immediate(-1);
@@ -126,10 +164,23 @@ static void expand_pair(Code *code, const Inst *inst)
         }
 }
 
+static void fill_other_lanes(Code *code, const Inst *inst)
+{
+    Inst move = {.op = OP_MOV,
+                 .predicate = inst->predicate == PREDICATE_SET ? PREDICATE_CLEAR : PREDICATE_SET,
+                 .flag = inst->flag,
+                 .source_count = 1,
+                 .result = retype(inst->result, TYPE_D),
+                 .sources = &inst->sources[inst->source_count - 1]};
+    if (!same_place(move.result, *move.sources))
+        expand_inst(code, &move);
+}
+
 static void expand_alu(Code *code, const Inst *inst)
 {
-    if (inst->op == OP_CMP && inst->result.file && widest_type(inst) == 8) {
-        expand_wide_comparison(code, inst);
+    if (inst->op == OP_CMP && inst->result.file &&
+        (widest_type(inst) == 8 || inst->tested || inst->predicate)) {
+        expand_flag_comparison(code, inst);
         return;
     }
     if (inst->sets_all_lanes) {
@@ -140,6 +191,8 @@ static void expand_alu(Code *code, const Inst *inst)
             return;
     }
     add_pieces(code, inst, inst->is_scalar ? 1 : code->kernel->simd);
+    if (inst->has_otherwise)
+        fill_other_lanes(code, inst);
 }
 
 void add_lane_numbers(Code *code, unsigned byte)
@@ -183,10 +236,13 @@ void expand_inst(Code *code, const Inst *inst)
     case OP_LANE_INDEX: expand_lane_index(code, inst); break;
     case OP_LIVE_LANES: add_live_lanes(code, inst); break;
     case OP_FENCE: add_fence(code, inst, true); break;
+    case OP_BREAKPOINT: add_breakpoint(code, inst); break;
     case OP_BARRIER: add_barrier(code); break;
     default:
         if (inst->loops_on_address)
             add_address_loop(code, inst);
+        else if (opcode_has(inst->op, CROSSES_LANES))
+            expand_across_lanes(code, inst);
         else if (opcode_has(inst->op, ACCESSES))
             add_messages(code, inst);
         else

@@ -47,7 +47,7 @@ static Flag *set_flag(Cache *c, Inst *setter, VariableId boolean)
 
 static Flag *test_again(Cache *c, VariableId boolean)
 {
-    Inst *test = new_inst(c->kernel, boolean == LIVE_LANES ? OP_LIVE_LANES : OP_CMP);
+    Inst *test = new_inst(c->kernel, boolean == LIVE_LANES ? OP_LIVE_LANES : OP_CMP, 2);
     if (boolean != LIVE_LANES) {
         test->condition = COND_NE;
         test->is_scalar = variable(c->kernel, boolean)->is_scalar;
@@ -73,15 +73,15 @@ static void predicate(Cache *c, Inst *inst, VariableId boolean, Predicate how)
  * the mask would then use an address that was never meant. A barrier is reached by all lanes. */
 static bool needs_live_lane(const Block *block, const Inst *inst)
 {
-    return ir.device->has_fused_threads && block->is_partial && inst->is_scalar &&
-           (inst->op == OP_LOAD || inst->op == OP_FENCE);
+    return ir.device->has_fused_threads && block->is_partial && acts_for_thread(inst) &&
+           inst->op != OP_BARRIER;
 }
 
 static bool needs_address_loop(const Kernel *kernel, const Inst *inst)
 {
     return ir.device->workarounds & WA_UNIFORM_HIGH_ADDRESS &&
            (inst->op == OP_LOAD || inst->op == OP_STORE) && is_wide_access(inst) &&
-           is_vector(kernel, inst->sources[1]);
+           !inst->access.is_block && is_vector(kernel, inst->sources[1]);
 }
 
 static void assign_block(Cache *c, Block *block)
@@ -98,6 +98,8 @@ static void assign_block(Cache *c, Block *block)
             inst->reads_boolean = false;
             predicate(c, inst, boolean.value, boolean.modifiers ? PREDICATE_CLEAR : PREDICATE_SET);
             c->predicates_left[boolean.value]--;
+            if (inst->op == OP_CMP) /* it goes on in the same flag */
+                c->flags[inst->flag] = (Flag){inst->defines, inst, c->insts.count + 1};
         } else if (needs_live_lane(block, inst)) {
             predicate(c, inst, LIVE_LANES, PREDICATE_ANY);
         } else if (needs_address_loop(c->kernel, inst)) {

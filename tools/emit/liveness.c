@@ -131,8 +131,7 @@ void measure_block(Kernel *kernel, Block *block)
         Inst *inst = block->insts.items[i];
         pressure = plus(pressure, pressure_change(kernel, inst));
         step_backward(kernel, inst);
-        /* A message's results may not overlap its sources. */
-        Pressure extra = {{opcode_has(inst->op, ACCESSES) ? inst->result_count : 0}};
+        Pressure extra = {{writes_early(inst) ? inst->result_count : 0}};
         block->pressure = larger(block->pressure, plus(pressure, extra));
     }
 }

@@ -1,5 +1,6 @@
 /* emit: compiles each kernel to machine code, and writes the zebin or its assembly. */
 #include "lib/file.h"
+#include "lib/ir/kernel.h"
 #include "lib/ir/report.h"
 #include "lib/ir/stage.h"
 #include "tools/emit/native.h"
@@ -16,7 +17,8 @@ static const char *assembly_option, *simd_option, *vectors_option, *print_option
 
 static const StageOption options[] = {
     {"assembly", 'S', NULL, "write assembly instead of a zebin", &assembly_option},
-    {"simd", 0, "WIDTH", "use 8, 16 or 32 lanes, whatever the register pressure", &simd_option},
+    {"simd", 0, "WIDTH", "use 8, 16 or 32 lanes, unless the kernel requires a number",
+     &simd_option},
     {"vectors", 0, "COUNT", "use no more vector registers, to exercise spilling", &vectors_option},
     {"print", 0, NULL, "print the machine IR to stderr after each pass", &print_option},
     {0},
@@ -111,6 +113,8 @@ static Section write_text(Kernel *kernel, Code *code)
                  (Relocation){native->offset + IMMEDIATE_OFFSET, (native->symbol - 1) / 2,
                               RELOCATE_LOW + (native->symbol - 1) % 2, 0});
     }
+    for (unsigned i = 0; i < kernel->pooled_constants; i++)
+        report_rewrite("const-pool");
     report_figure("simd", kernel->simd);
     report_figure("registers", registers_used(kernel));
     report_figure("instructions", instructions);

@@ -129,8 +129,71 @@ static void add_slot_messages(Code *code, const Inst *inst, unsigned lane, unsig
     }
 }
 
+/* There is no flag to spare for a carry: it is the top bit, if the sum has cleared that. */
+static void add_to_address(Code *code, Region low, unsigned offset, bool is_wide)
+{
+    Region high = scalar_region(low.value + 4, TYPE_UD),
+           carry = scalar_region(take_staging(code, 1), TYPE_UD);
+    if (is_wide)
+        add_native(code, unmasked(OP_MOV, 1, carry, low, (Region){0}));
+    add_native(code, unmasked(OP_ADD, 1, low, low, immediate_region(offset, TYPE_UD)));
+    if (!is_wide)
+        return;
+    low.modifiers = MODIFY_INVERT;
+    add_native(code, unmasked(OP_AND, 1, carry, carry, low));
+    add_native(code, unmasked(OP_SHR, 1, carry, carry, immediate_region(31, TYPE_UD)));
+    add_native(code, unmasked(OP_ADD, 1, high, high, carry));
+}
+
+/* The data port takes the address in a header, and for a write through a surface in owords. */
+static Payload block_address(Code *code, const Inst *inst, unsigned offset)
+{
+    enum { OFFSET_IN_HEADER = 8, OWORD_SHIFT = 4 };
+    unsigned header = take_staging(code, 1);
+    bool is_offset = !ir.device->has_lsc && !is_wide_access(inst);
+    Region low = scalar_region(header + (is_offset ? OFFSET_IN_HEADER : 0), TYPE_UD), none = {0};
+    if (!ir.device->has_lsc)
+        add_native(code, unmasked(OP_MOV, 8, scalar_region(header, TYPE_UD),
+                                  immediate_region(0, TYPE_UD), none));
+    for (unsigned i = 0; i < inst->access.address_words; i++)
+        add_native(code,
+                   unmasked(OP_MOV, 1, scalar_region(low.value + 4 * i, TYPE_UD),
+                            operand_region(code->kernel, retype(inst->sources[i], TYPE_UD), 0, 1),
+                            none));
+    if (offset)
+        add_to_address(code, low, offset, is_wide_access(inst));
+    if (is_offset && inst->op == OP_STORE)
+        add_native(code, unmasked(OP_SHR, 1, low, low, immediate_region(OWORD_SHIFT, TYPE_UD)));
+    return (Payload){header, 1};
+}
+
+/* In memory each dword's lanes follow each other, as they do in registers up to SIMD16. */
+static void add_block_messages(Code *code, const Inst *inst)
+{
+    unsigned simd = code->kernel->simd, words = inst->access.address_words;
+    bool writes = inst->op == OP_STORE;
+    unsigned all = (writes ? inst->source_count - words : inst->result_count) * simd / 8;
+    unsigned most = simd > 16 ? 2 : ir.device->has_lsc ? 8 : 4;
+    for (unsigned done = 0, grfs; done < all; done += grfs) {
+        for (grfs = most; grfs > all - done;)
+            grfs /= 2;
+        Operand value = writes ? inst->sources[words] : inst->result;
+        value.value += 8 * done / simd;
+        Payload data = in_place(code, value, 8 * done % simd, grfs), none = {0};
+        Payload address = block_address(code, inst, done * GRF_BYTES);
+        Native send = piece_of(code, inst, OP_SEND, 0, ir.device->has_lsc ? 1 : MIN(8 * grfs, 16));
+        send.ignores_mask = true;
+        add_send(code, send, block_message(inst, grfs), writes ? none : data, address,
+                 writes ? data : none);
+    }
+}
+
 void add_messages(Code *code, const Inst *inst)
 {
+    if (inst->access.is_block) {
+        add_block_messages(code, inst);
+        return;
+    }
     unsigned all_lanes = inst->is_scalar ? 1 : code->kernel->simd;
     unsigned lanes = MIN(all_lanes, inst->op == OP_ATOMIC && is_wide_access(inst) ? 8 : 16);
     for (unsigned lane = 0; lane < all_lanes; lane += lanes)

@@ -10,18 +10,21 @@ VariableId new_variable(Kernel *kernel, int block, bool is_scalar)
     return kernel->variables.count - 1;
 }
 
-Inst *new_inst(Kernel *kernel, Opcode op)
+Inst *new_inst(Kernel *kernel, Opcode op, unsigned sources)
 {
     Inst *inst = ARENA_ARRAY(&kernel->arena, Inst, 1);
     inst->op = op;
+    inst->sources = ARENA_ARRAY(&kernel->arena, Operand, sources + 2);
     return inst;
 }
 
 Inst *new_copy(Kernel *kernel, Operand to, Operand from)
 {
-    Inst *inst = new_inst(kernel, to.file == FILE_SLOT     ? OP_SPILL
-                                  : from.file == FILE_SLOT ? OP_FILL
-                                                           : OP_MOV);
+    Inst *inst = new_inst(kernel,
+                          to.file == FILE_SLOT     ? OP_SPILL
+                          : from.file == FILE_SLOT ? OP_FILL
+                                                   : OP_MOV,
+                          1);
     inst->is_scalar = to.file == FILE_SCALAR;
     if (to.file == FILE_WIDE || from.file == FILE_WIDE || types[to.type].size == 8)
         to.type = from.type = TYPE_UQ;
@@ -44,10 +47,20 @@ int predecessor_index(const Block *block, int predecessor)
     return low;
 }
 
-unsigned first_grouped_source(const Inst *inst)
+Groups groups_of(const Inst *inst)
 {
-    bool sends_data = inst->op == OP_STORE || (inst->op == OP_ATOMIC && !is_wide_access(inst));
-    return sends_data ? inst->access.address_words : inst->source_count;
+    int rows = inst->result_count, data = inst->access.address_words;
+    if (inst->op == OP_DPAS)
+        return (Groups){3, {{DPAS_DEPTH + rows, rows}, {0, DPAS_DEPTH}, {DPAS_DEPTH, rows}}};
+    if (inst->op == OP_STORE || (inst->op == OP_ATOMIC && !is_wide_access(inst)))
+        return (Groups){1, {{data, inst->source_count - data}}};
+    return (Groups){0};
+}
+
+int tied_source(const Inst *inst)
+{
+    return inst->op == OP_DPAS || inst->has_otherwise ? inst->source_count - inst->result_count
+                                                      : -1;
 }
 
 void release_kernel(Kernel *kernel)

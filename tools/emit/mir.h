@@ -13,7 +13,13 @@
 
 #include <stdio.h>
 
-enum { GRF_BYTES = 32, USUAL_GRFS = 128, MAX_GRFS = 256, MAX_SOURCES = 6, UNPLACED = INT32_MAX };
+enum {
+    GRF_BYTES = 32,
+    USUAL_GRFS = 128,
+    MAX_GRFS = 256,
+    MAX_SOURCES = MAX_GEN_OPERANDS - 1,
+    UNPLACED = INT32_MAX
+};
 
 /* The kinds of vector register. */
 typedef enum { NARROW, WIDE, SIZES } Size;
@@ -29,11 +35,12 @@ typedef enum {
     FILE_NONE,
     FILE_VARIABLE,
     FILE_IMMEDIATE,
-    FILE_PER_LANE,      /* the immediate `value` times the SIMD width */
+    FILE_PER_LANE,      /* the immediate `value` times the SIMD width, plus the signed `byte` */
     FILE_PRIVATE_START, /* the immediate offset of private memory in the thread's scratch space */
     FILE_SYMBOL,        /* an immediate that the loader fills: word value % 2 of symbol value / 2 */
     FILE_PAYLOAD,       /* byte `value` of the arguments */
     FILE_LOCAL_ID,      /* of dimension `value`, a word per lane */
+    FILE_FIRST_LOCAL_ID, /* the same of lane 0 */
     /* Variables become these. */
     FILE_SCALAR, /* byte `value` of the register file; r0 is reached this way from the start */
     FILE_VECTOR, /* vector register `value` */
@@ -60,6 +67,7 @@ typedef struct {
     uint8_t detail;        /* as in the Gen operation; for a fence, its FENCE_* */
     uint8_t address_words; /* the first 1 or 2 sources; the rest are data */
     uint8_t memory;        /* MEMORY_* */
+    bool is_block;         /* one address, and the lanes lie side by side from there */
     bool is_ordered;       /* like a write */
 } Access;
 
@@ -72,15 +80,17 @@ typedef struct {
     bool is_scalar; /* runs once, whatever the mask */
     bool saturates;
     bool reads_boolean; /* its last source is a predicate that has no flag yet */
+    bool has_otherwise; /* the source before that is the result where the predicate fails */
+    uint8_t tested;     /* of a cmp: the operation whose result it compares with 0, or OP_MOV */
     uint8_t predicate, flag;
     bool loops_on_address; /* see add_address_loop */
     bool sets_all_lanes;   /* a scalar instruction whose flag a vector one reads */
-    uint8_t last_uses;     /* a bit for each source that dies here */
     uint8_t dead_results;
+    uint32_t last_uses; /* a bit for each source that dies here */
     Access access;
     VariableId defines; /* the first result, kept after allocation */
     uint32_t position;
-    Operand result, sources[MAX_SOURCES];
+    Operand result, *sources;
 } Inst;
 
 typedef LIST(Inst *) Insts;
@@ -132,6 +142,9 @@ typedef struct {
     LIST(uint32_t) surfaces; /* the argument at each binding table index */
     uint32_t payload_bytes, private_bytes, local_bytes;
     bool has_barrier, has_wide_addresses, has_global_atomics, has_wide_variables;
+    bool crosses_lanes, has_dpas;
+    unsigned pooled_constants;
+    unsigned required_simd;  /* or 0 */
     unsigned written_memory; /* MEMORY_* */
 
     uint32_t walk;
@@ -217,14 +230,36 @@ static inline bool is_wide_access(const Inst *inst)
 
 /* mir.c */
 VariableId new_variable(Kernel *kernel, int block, bool is_scalar);
-Inst *new_inst(Kernel *kernel, Opcode op);
+Inst *new_inst(Kernel *kernel, Opcode op, unsigned sources); /* with room for two more */
 Inst *new_copy(Kernel *kernel, Operand to, Operand from);
 int predecessor_index(const Block *block, int predecessor);
 void release_kernel(Kernel *kernel);
 
-/* The index of the first source that must be in consecutive registers with those after it, or the
- * source count if there is none. */
-unsigned first_grouped_source(const Inst *inst);
+/* The runs of sources that must be in consecutive registers, in the hardware's order. */
+typedef struct {
+    int count;
+    struct {
+        int first, size;
+    } of[3];
+} Groups;
+Groups groups_of(const Inst *inst);
+
+/* The first of the sources whose registers the results would like, or -1. */
+int tied_source(const Inst *inst);
+
+/* Whether its results must keep clear of its other sources: a message may be replayed, and the
+ * others write a part before they have read all. */
+static inline bool writes_early(const Inst *inst)
+{
+    return opcode_has(inst->op, ACCESSES | CROSSES_LANES) || inst->result_count > 1;
+}
+
+/* Whether it has an effect even with all lanes off. */
+static inline bool acts_for_thread(const Inst *inst)
+{
+    return inst->access.is_block || inst->op == OP_BREAKPOINT ||
+           (inst->is_scalar && opcode_has(inst->op, ACCESSES));
+}
 
 /* print.c */
 void print_kernel(FILE *file, const Kernel *kernel, const char *after);
@@ -300,6 +335,7 @@ enum { SPARE_VECTORS = 2 };
  * fills and spills can reach it too. */
 enum { NEAR_PRIVATE_BYTES = 2048 };
 enum { SCRATCH_POINTER_BYTE = 20, SCRATCH_POINTER_MASK = -1024 }; /* where r0 says it is */
+enum { THREAD_NUMBER_BYTE = 8 }; /* of r0, on a device that loads its own payload */
 unsigned first_spill_slot(const Kernel *kernel);
 uint32_t private_start(const Kernel *kernel);
 uint64_t scratch_bytes(const Kernel *kernel);

@@ -49,12 +49,14 @@ static Region place_operand(const Kernel *kernel, Operand operand, unsigned firs
     Region region;
     switch (operand.file) {
     case FILE_IMMEDIATE: return immediate_region(operand.value, operand.type);
-    case FILE_PER_LANE: return immediate_region(operand.value * kernel->simd, operand.type);
+    case FILE_PER_LANE:
+        return immediate_region(operand.value * kernel->simd + (int8_t)operand.byte, operand.type);
     case FILE_PRIVATE_START: return immediate_region(private_start(kernel), operand.type);
     case FILE_SYMBOL: return immediate_region(0, operand.type);
     case FILE_PAYLOAD:
         return scalar_region(payload_start(kernel->simd) + operand.value, operand.type);
     case FILE_SCALAR: return scalar_region(operand.value, operand.type);
+    case FILE_FIRST_LOCAL_ID: return scalar_region(GRF_BYTES + operand.value * ids, operand.type);
     case FILE_LOCAL_ID:
         region = packed_region(GRF_BYTES + operand.value * ids + 2 * first_lane, TYPE_UW, lanes);
         break;
@@ -70,7 +72,7 @@ static Region place_operand(const Kernel *kernel, Operand operand, unsigned firs
     }
     unsigned stride = types[region.type].size / types[operand.type].size;
     if (stride > 1)
-        region = (Region){region.value, REGION_GRF, .vertical = stride, .width = 1};
+        region = (Region){region.value, REGION_GRF, .vertical = lanes > 1 ? stride : 0, .width = 1};
     region.type = operand.type;
     return region;
 }
@@ -87,10 +89,13 @@ Region operand_region(const Kernel *kernel, Operand operand, unsigned first_lane
 Extent extent_of(const Native *native, int index)
 {
     const Region *region = index < 0 ? &native->result : &native->sources[index];
-    if (region->file == REGION_INDIRECT)
+    if (is_indirect(region))
         return (Extent){region->value, region->value + INDIRECT_BYTES};
     if (region->file != REGION_GRF || index >= native->source_count)
         return (Extent){0};
+    if (native->op == OP_DPAS)
+        return (Extent){region->value,
+                        region->value + (index == 1 ? DPAS_DEPTH : native->rows) * GRF_BYTES};
     if (native->op == OP_SEND) {
         unsigned length = index < 0 ? response_length(native)
                           : index   ? native->second_length

@@ -9,6 +9,7 @@ typedef enum {
     REGION_ARF,
     REGION_IMMEDIATE,
     REGION_INDIRECT, /* the scalar that a0.0 points at, within INDIRECT_BYTES of `value` */
+    REGION_GATHERED, /* the same, but each lane has a word of a0 */
 } RegionFile;
 
 enum { INDIRECT_BYTES = 4 * GRF_BYTES };
@@ -58,6 +59,7 @@ typedef struct {
     uint8_t predicate, flag; /* the flag in 16-bit halves: f0.0, f0.1, f1.0, f1.1 */
     uint8_t any_lanes;       /* how many PREDICATE_ANY looks at */
     uint8_t condition, function;
+    uint8_t rows; /* of dpas, whose function is its precisions */
     bool ignores_mask, saturates, writes_accumulator;
     bool is_partial; /* as its block */
     bool is_compact;
@@ -91,6 +93,11 @@ typedef struct {
     bool is_partial;
 } Code;
 
+static inline bool is_indirect(const Region *region)
+{
+    return region->file >= REGION_INDIRECT;
+}
+
 static inline unsigned message_length(const Native *send)
 {
     return send->message.descriptor >> 25 & 15;
@@ -99,6 +106,12 @@ static inline unsigned message_length(const Native *send)
 static inline unsigned response_length(const Native *send)
 {
     return send->message.descriptor >> 20 & 31;
+}
+
+/* Of dpas's source 1, which is B, or 2. */
+static inline const PrecisionInfo *precision_of(const Native *dpas, int source)
+{
+    return &precisions[source == 1 ? dpas->function / PRECISIONS : dpas->function % PRECISIONS];
 }
 
 /* native.c: regions, and adding to the code. */
@@ -142,6 +155,9 @@ void expand_inst(Code *code, const Inst *inst);
 void add_live_lanes(Code *code, const Inst *inst);
 void add_lane_numbers(Code *code, unsigned byte); /* 0 to 15, as words */
 
+/* lanes.c */
+void expand_across_lanes(Code *code, const Inst *inst);
+
 /* messages.c */
 typedef struct {
     unsigned byte, length; /* in registers; 0 for none */
@@ -155,6 +171,7 @@ void add_messages(Code *code, const Inst *inst); /* for a load, store, atomic, f
 /* descriptors.c */
 unsigned atomic_words(const Inst *inst);
 Message access_message(const Inst *inst, unsigned lanes);
+Message block_message(const Inst *inst, unsigned grfs);
 Message slot_message(bool writes, unsigned byte, unsigned lanes);
 Message fence_message(bool is_local, bool acquires);
 Message payload_message(unsigned grfs);
@@ -162,6 +179,8 @@ Message payload_message(unsigned grfs);
 /* thread.c */
 void add_prologue(Code *code);
 void add_fence(Code *code, const Inst *inst, bool acquires);
+void name_scratch_surface(Code *code);
+void add_breakpoint(Code *code, const Inst *inst);
 void add_barrier(Code *code);
 void add_end_of_thread(Code *code);
 

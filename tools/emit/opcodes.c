@@ -12,12 +12,15 @@ const TypeInfo types[] = {
     [TYPE_UQ] = {"uq", 8, 8, 3, false, false}, [TYPE_V] = {"v", 2, 6, 4, true, false},
 };
 
+const PrecisionInfo precisions[] = {{"ub", 0, 0}, {"b", 4, 0},  {"u4", 0, 1},
+                                    {"s4", 4, 1}, {"hf", 1, 0}, {"bf", 5, 0}};
+
 const char *const condition_names[] = {"", "eq", "ne", "gt", "ge", "lt", "le"};
 
 const char *const math_names[] = {
-    [MATH_INV] = "inv",  [MATH_LOG] = "log",       [MATH_EXP] = "exp",
-    [MATH_SQRT] = "sqt", [MATH_RSQ] = "rsqt",      [MATH_SIN] = "sin",
-    [MATH_COS] = "cos",  [MATH_QUOTIENT] = "iqot", [MATH_REMAINDER] = "irem",
+    [MATH_INV] = "inv",       [MATH_LOG] = "log",        [MATH_EXP] = "exp", [MATH_SQRT] = "sqt",
+    [MATH_RSQ] = "rsqt",      [MATH_SIN] = "sin",        [MATH_COS] = "cos", [MATH_POW] = "pow",
+    [MATH_QUOTIENT] = "iqot", [MATH_REMAINDER] = "irem",
 };
 
 const char *const sync_names[] = {

@@ -4,9 +4,10 @@
 
 #include <string.h>
 
-static Inst *create(Kernel *kernel, int block, Opcode op, bool is_scalar, unsigned results)
+static Inst *create(Kernel *kernel, int block, Opcode op, bool is_scalar, unsigned results,
+                    unsigned sources)
 {
-    Inst *inst = new_inst(kernel, op);
+    Inst *inst = new_inst(kernel, op, sources);
     inst->is_scalar = is_scalar;
     inst->result_count = results;
     for (unsigned i = 0; i < results; i++) {
@@ -26,7 +27,7 @@ static Inst *create(Kernel *kernel, int block, Opcode op, bool is_scalar, unsign
 
 Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Operand *sources)
 {
-    Inst *inst = create(s->kernel, s->block, op, s->is_scalar, results);
+    Inst *inst = create(s->kernel, s->block, op, s->is_scalar, results, count);
     inst->source_count = count;
     for (unsigned i = 0; i < count; i++)
         inst->sources[i] = sources[i];
@@ -46,7 +47,8 @@ Operand natural(const Selector *s, Operand operand)
 static Operand *find_in_pool(Pool *pool, Operand low, Operand high)
 {
     for (unsigned i = 0; i < pool->count; i++)
-        if (same_place(pool->entries[i].low, low) && same_place(pool->entries[i].high, high))
+        if (same_place(pool->entries[i].low, low) && pool->entries[i].low.byte == low.byte &&
+            same_place(pool->entries[i].high, high))
             return &pool->entries[i].holder;
     return NULL;
 }
@@ -62,7 +64,8 @@ Operand pooled(Selector *s, Operand low, Operand high)
     bool hoists = s->outer_loop != NO_BLOCK && s->loop_pool.count < POOL_SIZE;
     Pool *pool = hoists ? &s->loop_pool : &s->block_pool;
     int block = hoists ? s->kernel->flow.blocks[s->outer_loop].dominator : s->block;
-    Inst *inst = create(s->kernel, block, high.file ? OP_PAIR : OP_MOV, true, 1);
+    Inst *inst = create(s->kernel, block, high.file ? OP_PAIR : OP_MOV, true, 1, 2);
+    s->kernel->pooled_constants++;
     inst->sources[inst->source_count++] = retype(low, TYPE_D);
     if (high.file) {
         inst->sources[inst->source_count++] = high;
@@ -74,7 +77,7 @@ Operand pooled(Selector *s, Operand low, Operand high)
     return pool->entries[pool->count++].holder = natural(s, inst->result);
 }
 
-static bool is_uniform(const Selector *s, Operand operand)
+bool is_uniform(const Selector *s, Operand operand)
 {
     return operand.file != FILE_LOCAL_ID && !is_vector(s->kernel, operand);
 }
@@ -155,6 +158,11 @@ Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers
     return retype(operand, type);
 }
 
+DataType field_type(unsigned width, bool is_signed)
+{
+    return width == 8 ? (is_signed ? TYPE_B : TYPE_UB) : (is_signed ? TYPE_W : TYPE_UW);
+}
+
 Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type)
 {
     if (operand.file == FILE_IMMEDIATE && type != TYPE_HF) {
@@ -197,7 +205,8 @@ static bool takes_immediate(const Inst *inst, DataType type, unsigned index)
 {
     Operand constant = inst->sources[index];
     if (opcodes[inst->op].sources == 3)
-        return !types[type].is_real && inst->op != OP_BFN && index == 2 && is_word(constant);
+        return !types[type].is_real && inst->op != OP_BFN && inst->op != OP_DP4A && index == 2 &&
+               is_word(constant);
     return (constant.file != FILE_SYMBOL && inst->op != OP_MATH && index == 1) ||
            inst->op == OP_MOV;
 }
@@ -299,7 +308,10 @@ static Inst *add_fitted(Selector *s, Inst draft, DataType type)
 
 Inst *alu(Selector *s, Opcode op, DataType type, unsigned count, const Operand *sources)
 {
-    Inst draft = {.op = op, .source_count = count, .reads_boolean = op == OP_SEL};
+    Inst draft = {.op = op,
+                  .source_count = count,
+                  .reads_boolean = op == OP_SEL,
+                  .sources = (Operand[3]){{0}}};
     memcpy(draft.sources, sources, count * sizeof *sources);
     return add_fitted(s, draft, type);
 }
@@ -307,7 +319,9 @@ Inst *alu(Selector *s, Opcode op, DataType type, unsigned count, const Operand *
 Inst *alu_if(Selector *s, Opcode op, Condition condition, DataType type, Operand x, Operand y)
 {
     return add_fitted(
-        s, (Inst){.op = op, .condition = condition, .source_count = 2, .sources = {x, y}}, type);
+        s,
+        (Inst){.op = op, .condition = condition, .source_count = 2, .sources = (Operand[]){x, y}},
+        type);
 }
 
 /* One instruction's product: of a dword and a word, on most devices. `addend` may be absent. */

@@ -19,9 +19,9 @@ unsigned scalar_start(const Kernel *kernel, unsigned simd)
 
 unsigned staging_grfs(const Kernel *kernel)
 {
-    return kernel->has_wide_addresses || kernel->has_wide_variables ? 8
-           : ir.device->has_lsc                                     ? 4
-                                                                    : 2;
+    return kernel->has_wide_addresses || kernel->has_wide_variables || kernel->crosses_lanes ? 8
+           : ir.device->has_lsc                                                              ? 4
+                                                                                             : 2;
 }
 
 unsigned staging_start(const Kernel *kernel)

@@ -55,12 +55,21 @@ static PayloadEntry argument_entry(Value kernel, unsigned index, unsigned byte)
     return entry;
 }
 
+Operand hidden_dword(Kernel *kernel, GenOp op, unsigned index)
+{
+    PayloadEntry entry = {.kind = op, .size = hidden_arguments[op].size};
+    return make_operand(FILE_PAYLOAD, place_entry(kernel, entry) + 4 * index);
+}
+
 Operand select_hidden(Selector *s, GenOp op)
 {
     static const uint8_t group_id_bytes[] = {4, 24, 28}; /* in r0 */
     if (op == GEN_ADDRESS)
         return make_operand(FILE_SYMBOL, 2 * symbol_for(operand(s->current, 0)) +
                                              (constant_operand(s->current, 1) != 0));
+    if (op == GEN_SIMD_WIDTH)
+        return (Operand){constant_operand(s->current, 0), FILE_PER_LANE,
+                         .byte = constant_operand(s->current, 1)};
 
     Kernel *kernel = s->kernel;
     uint64_t index = constant_operand(s->current, 0), byte = 0;
@@ -79,7 +88,7 @@ Operand select_hidden(Selector *s, GenOp op)
         entry = argument_entry(kernel->function, index, byte);
         byte -= entry.source_offset;
         break;
-    default: byte = 4 * index;
+    default: return hidden_dword(kernel, op, index);
     }
     return make_operand(FILE_PAYLOAD, place_entry(kernel, entry) + byte);
 }

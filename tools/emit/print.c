@@ -12,6 +12,7 @@ static void print_operand(FILE *file, const Kernel *kernel, Operand operand)
         [FILE_SYMBOL] = "symbol%u",
         [FILE_PAYLOAD] = "payload%u",
         [FILE_LOCAL_ID] = "id%u",
+        [FILE_FIRST_LOCAL_ID] = "first_id%u",
         [FILE_SCALAR] = "byte%u",
         [FILE_VECTOR] = "v%u",
         [FILE_WIDE] = "w%u",
@@ -38,7 +39,9 @@ static void print_insts(FILE *file, const Kernel *kernel, const Insts *insts, co
         if (inst->predicate)
             fprintf(file, "(%sf%u) ", predicates[inst->predicate], inst->flag);
         fputs(opcodes[inst->op].name, file);
-        if (inst->op == OP_BFN)
+        if (inst->tested)
+            fprintf(file, ".%s", opcodes[inst->tested].name);
+        if (inst->op == OP_BFN || inst->op == OP_DPAS)
             fprintf(file, ".0x%X", inst->function);
         else if (inst->condition || inst->function)
             fprintf(file, ".%s",

@@ -133,8 +133,11 @@ static bool is_available(const Native *n)
     switch (n->op) {
     case OP_ADD3:
     case OP_BFN: return device->has_add3_and_bfn;
+    case OP_DPAS: return device->has_dpas;
     case OP_MAD: return !is_integer || device->has_integer_mad;
-    case OP_MATH: return !is_integer || device->has_integer_division;
+    case OP_MATH:
+        return is_integer ? device->has_integer_division
+                          : n->function != MATH_POW || device->has_pow;
     default:
         return device->encoding == ENCODING_GEN9 ? opcodes[n->op].gen9_code
                                                  : opcodes[n->op].xe_code;
@@ -166,6 +169,11 @@ static const char *broken_rule(const Native *n, unsigned grf_count)
         return "the lanes are not an aligned group";
     if (n->op == OP_SEND)
         return check_send(n, grf_count);
+    if (n->op == OP_DPAS)
+        return overlap(extent_of(n, -1), extent_of(n, 1)) ||
+                       overlap(extent_of(n, -1), extent_of(n, 2)) || n->predicate
+                   ? "dpas overwrites a factor, or is predicated"
+                   : NULL;
     if (!opcodes[n->op].sources)
         return NULL;
     const char *rule = check_result(n);

@@ -94,10 +94,10 @@ static bool is_flag(const Scheduler *s, VariableId id)
 
 static int flag_change(const Scheduler *s, const Inst *inst)
 {
-    if (inst->op == OP_CMP)
-        return -(is_flag(s, inst->defines) && is_live(s->kernel, inst->defines));
+    bool sets =
+        inst->op == OP_CMP && is_flag(s, inst->defines) && is_live(s->kernel, inst->defines);
     VariableId boolean = inst->reads_boolean ? inst->sources[inst->source_count - 1].value : 0;
-    return boolean && is_flag(s, boolean) && !is_live(s->kernel, boolean);
+    return (boolean && is_flag(s, boolean) && !is_live(s->kernel, boolean)) - sets;
 }
 
 /* Lower is better. Every comparison needs a flag, even one whose result goes to a register. */
@@ -105,7 +105,8 @@ static int64_t cost_of(const Scheduler *s, uint32_t node)
 {
     const Inst *inst = s->block->insts.items[node];
     Pressure change = pressure_change(s->kernel, inst);
-    unsigned flags = s->live_flags + flag_change(s, inst) + (inst->op == OP_CMP);
+    unsigned flags =
+        s->live_flags + flag_change(s, inst) + (inst->op == OP_CMP && !inst->reads_boolean);
     int64_t cost = flags > flag_count(s->kernel->simd) ? INT64_C(1) << 48 : 0;
     if (exceeds(plus(plus(s->pressure, change), (Pressure){{inst->result_count}}), s->limit))
         return cost + ((int64_t)(total(change) + 2 * MAX_SOURCES) << 32);

@@ -333,12 +333,19 @@ static bool writes_architecture(const Native *native, unsigned number)
     return native->result.file == REGION_ARF && native->result.value / GRF_BYTES == number;
 }
 
-/* cr0 is not tracked at all, nor is a0 between two pipes. Wa_14013672992: nor is the thread's end.
+static bool reads_indirectly(const Native *native)
+{
+    return is_indirect(&native->sources[0]) || is_indirect(&native->sources[1]);
+}
+
+/* Wa_16012061344: an indirect read must be over before the next instruction.
+ * cr0 is not tracked at all, nor is a0 between two pipes. Wa_14013672992: nor is the thread's end.
  */
 static bool waits_for_all(const Native *native, const Native *previous)
 {
     return native->ends_thread || writes_architecture(native, ARF_CONTROL) ||
-           (previous && writes_architecture(previous, ARF_CONTROL)) ||
+           (previous &&
+            (writes_architecture(previous, ARF_CONTROL) || reads_indirectly(previous))) ||
            (has_two_pipes() && writes_architecture(native, ARF_ADDRESS));
 }
 

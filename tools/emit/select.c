@@ -2,6 +2,8 @@
 #include "tools/emit/select.h"
 
 #include "lib/ir/build.h"
+#include "lib/ir/kernel.h"
+#include "lib/ir/unmasked.h"
 
 #include <string.h>
 
@@ -75,7 +77,10 @@ static const Form gen_forms[GEN_COUNT] = {
     [GEN_FROM_SIGNED] = FORM(MOV, TO(F)),
     [GEN_FROM_UNSIGNED] = FORM(MOV, UNSIGNED, TO(F)),
     [GEN_TO_HALF] = FORM(MOV, REAL, TO(HF)),
-    [GEN_SATURATE] = FORM(MOV, REAL, .saturates = true),
+    [GEN_AVG] = FORM(AVG, ),
+    [GEN_UAVG] = FORM(AVG, UNSIGNED),
+    [GEN_FRC] = FORM(FRC, REAL),
+    [GEN_POW] = FORM(MATH, REAL, .function = MATH_POW),
 };
 
 static void remember(Selector *s, Value value, Operand operand)
@@ -165,11 +170,9 @@ static Operand select_bfn(Selector *s)
     return inst->result;
 }
 
-static Operand select_comparison(Selector *s, bool is_real)
+Comparison comparison_for(const Selector *s, uint64_t predicate)
 {
-    static const struct {
-        uint8_t condition, type;
-    } comparisons[] = {
+    static const Comparison comparisons[] = {
         [LLVMRealOEQ] = {COND_EQ, TYPE_F}, [LLVMRealUNE] = {COND_NE, TYPE_F},
         [LLVMRealOGT] = {COND_GT, TYPE_F}, [LLVMRealOGE] = {COND_GE, TYPE_F},
         [LLVMRealOLT] = {COND_LT, TYPE_F}, [LLVMRealOLE] = {COND_LE, TYPE_F},
@@ -179,14 +182,22 @@ static Operand select_comparison(Selector *s, bool is_real)
         [LLVMIntUGT] = {COND_GT, TYPE_UD}, [LLVMIntUGE] = {COND_GE, TYPE_UD},
         [LLVMIntULT] = {COND_LT, TYPE_UD}, [LLVMIntULE] = {COND_LE, TYPE_UD},
     };
+    if (predicate >= COUNT_OF(comparisons) || !comparisons[predicate].condition)
+        fail_at(s->current, "there is no such comparison");
+    return comparisons[predicate];
+}
+
+static Operand select_comparison(Selector *s, bool is_real)
+{
     unsigned row = is_real ? (unsigned)LLVMGetFCmpPredicate(s->current)
                            : (unsigned)LLVMGetICmpPredicate(s->current);
     Operand x = source(s, 0), y = source(s, 1);
-    DataType type = sized_for(operand(s->current, 0), comparisons[row].type);
-    return alu_if(s, OP_CMP, comparisons[row].condition, type, x, y)->result;
+    Comparison comparison = comparison_for(s, row);
+    DataType type = sized_for(operand(s->current, 0), comparison.type);
+    return alu_if(s, OP_CMP, comparison.condition, type, x, y)->result;
 }
 
-static Operand select_choice(Selector *s)
+Operand select_choice(Selector *s)
 {
     Operand condition = source(s, 0), x = source(s, 1), y = source(s, 2);
     if (type_of(s->current) == ir.i1 && (x.file == FILE_IMMEDIATE || y.file == FILE_IMMEDIATE)) {
@@ -207,17 +218,33 @@ static Operand select_subtraction(Selector *s, DataType type)
     return alu(s, OP_ADD, type, OPERANDS(x, y))->result;
 }
 
-static Operand select_saturation(Selector *s)
+static Operand select_dot_product(Selector *s)
 {
-    Value inner = operand(s->current, 0);
-    LLVMOpcode opcode = opcode_of(inner);
-    Operand x = source(s, 0);
-    if (has_one_use(inner) && (opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul ||
-                               gen_op_of(inner) == GEN_MAD)) {
-        variable(s->kernel, x.value)->definition->saturates = true;
-        return x;
+    unsigned how = constant_operand(s->current, 3);
+    DataType type = how & (DOT_FIRST_SIGNED | DOT_SECOND_SIGNED) ? TYPE_D : TYPE_UD;
+    Inst *inst = alu(s, OP_DP4A, type, OPERANDS(source(s, 0), source(s, 1), source(s, 2)));
+    inst->sources[1].type = how & DOT_FIRST_SIGNED ? TYPE_D : TYPE_UD;
+    inst->sources[2].type = how & DOT_SECOND_SIGNED ? TYPE_D : TYPE_UD;
+    inst->saturates = how & DOT_SATURATES;
+    return inst->result;
+}
+
+/* The high dword is the first result. It is made in the accumulator, or with its help. */
+static Operand select_halves(Selector *s, GenOp op)
+{
+    Operand x = source(s, 0), y = source(s, 1);
+    Inst *inst;
+    if (op == GEN_MUL_WIDE) {
+        inst = alu(s, OP_MACH, constant_operand(s->current, 2) ? TYPE_D : TYPE_UD, OPERANDS(x, y));
+    } else {
+        Operand high = plain(s, source(s, 2));
+        inst = alu(s, constant_operand(s->current, 3) ? OP_SUBB : OP_ADDC, TYPE_UD, OPERANDS(x, y));
+        inst->sources[inst->source_count++] = high;
     }
-    return select_form(s, &gen_forms[GEN_SATURATE], 1);
+    VariableId low = new_variable(s->kernel, s->block, false);
+    variable(s->kernel, low)->definition = inst;
+    inst->result_count++;
+    return inst->result;
 }
 
 static Operand select_field(Selector *s)
@@ -226,14 +253,15 @@ static Operand select_field(Selector *s)
     bool is_signed = constant_operand(s->current, 3);
     if ((width != 8 && width != 16) || start % width || start >= 32)
         fail_at(s->current, "a field must be an aligned byte or word");
-    DataType type = width == 8 ? (is_signed ? TYPE_B : TYPE_UB) : (is_signed ? TYPE_W : TYPE_UW);
-    return field_of(s, source(s, 0), start / 8, type);
+    return field_of(s, source(s, 0), start / 8, field_type(width, is_signed));
 }
 
 static Operand select_call(Selector *s)
 {
     GenOp op = gen_op_of(s->current);
     DataType type = type_for(s->current);
+    if (gen_operations[op].kind == GEN_KIND_LANES || op == GEN_LANE || op == GEN_SUB_GROUP_ID)
+        return select_across_lanes(s, op);
     if (gen_operations[op].kind == GEN_KIND_HIDDEN)
         return select_hidden(s, op);
     switch (op) {
@@ -253,12 +281,23 @@ static Operand select_call(Selector *s)
     case GEN_MODIFY: return modified(s, source(s, 0), type, constant_operand(s->current, 1));
     case GEN_FIELD: return select_field(s);
     case GEN_FROM_HALF: return copy(s, field_of(s, source(s, 0), 0, TYPE_HF));
-    case GEN_SATURATE: return select_saturation(s);
+    case GEN_LRP:
+        return alu(s, OP_LRP, TYPE_F, OPERANDS(source(s, 0), source(s, 1), source(s, 2)))->result;
+    case GEN_DP4A: return select_dot_product(s);
+    case GEN_ADD_WIDE:
+    case GEN_MUL_WIDE: return select_halves(s, op);
+    case GEN_SATURATE:
+    case GEN_NARROW:
+    case GEN_PREDICATED:
+    case GEN_TEST:
+    case GEN_BOTH:
+    case GEN_EITHER: return select_fused(s, op);
     case GEN_CANONICALIZE:
         return alu(s, OP_MUL, type,
                    OPERANDS(source(s, 0), operand_for(s, real(type_of(s->current), 1))))
             ->result;
     case GEN_OPAQUE: return source(s, 0);
+    case GEN_BREAKPOINT:
     case GEN_FENCE:
     case GEN_BARRIER: select_synchronization(s, op); return (Operand){0};
     default:
@@ -319,7 +358,10 @@ static void select_instruction(Selector *s, Value instruction)
 {
     s->current = instruction;
     s->is_scalar = is_scalar_value(s, instruction);
+    size_t variables = s->kernel->variables.count;
     Operand result = select_value(s);
+    if (result.file == FILE_VARIABLE && result.value >= variables)
+        s->last_computed = instruction;
     if (!result.file)
         return;
     /* A view of a scalar must not stand for a value that outlives it, past a divergent loop. */
@@ -390,9 +432,11 @@ static void select_block(Selector *s, int index)
 
 void select_instructions(Kernel *kernel, bool use_scalars)
 {
+    lift_unmasked_regions(kernel->function);
     kernel->flow = flow_analyze(kernel->function);
     kernel->block_count = kernel->flow.count;
     kernel->blocks = ARENA_ARRAY(&kernel->arena, Block, kernel->block_count);
+    kernel->required_simd = required_simd_width(kernel->function);
     kernel->private_bytes = get_number_attribute(kernel->function, PRIVATE_BYTES_ATTRIBUTE);
     kernel->local_bytes = get_number_attribute(kernel->function, LOCAL_BYTES_ATTRIBUTE);
 

@@ -21,6 +21,7 @@ typedef struct {
     bool use_scalars;
     Map operands;
     Value current;
+    Value last_computed; /* the latest for which an instruction was added */
     int block;
     int outer_loop; /* the outermost loop around the block, or NO_BLOCK */
     bool is_scalar; /* whether what is being built runs once for all lanes */
@@ -32,6 +33,17 @@ typedef struct {
 Operand operand_for(Selector *s, Value value);
 Operand source(Selector *s, unsigned index); /* of the current instruction */
 
+Operand select_choice(Selector *s);
+
+typedef struct {
+    uint8_t condition, type;
+} Comparison;
+Comparison comparison_for(const Selector *s, uint64_t predicate); /* LLVM's, of either kind */
+
+/* select_fused.c, select_lanes.c */
+Operand select_fused(Selector *s, GenOp op);
+Operand select_across_lanes(Selector *s, GenOp op);
+
 /* operands.c */
 
 /* Adds an instruction with that many new results to the current block, as it is. */
@@ -42,6 +54,8 @@ Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Ope
 Inst *alu(Selector *s, Opcode op, DataType type, unsigned count, const Operand *sources);
 Inst *alu_if(Selector *s, Opcode op, Condition condition, DataType type, Operand x, Operand y);
 
+bool is_uniform(const Selector *s, Operand operand);
+DataType field_type(unsigned width, bool is_signed);
 void make_wide(Kernel *kernel, VariableId id);
 Operand natural(const Selector *s, Operand operand); /* with the type of a whole value */
 Operand pooled(Selector *s, Operand low, Operand high);
@@ -64,4 +78,5 @@ void prepare_private_memory(Selector *s);
 
 /* payload.c */
 Operand select_hidden(Selector *s, GenOp op);
+Operand hidden_dword(Kernel *kernel, GenOp op, unsigned index);
 void complete_payload(Kernel *kernel);

@@ -79,7 +79,10 @@ static Access describe_access(Selector *s, GenOp op)
                      .detail = detail,
                      .address_words = is_buffer_space(space) ? 2 : 1,
                      .memory = MEMORY_GLOBAL,
-                     .is_ordered = op != GEN_LOAD};
+                     .is_block = op == GEN_BLOCK_LOAD || op == GEN_BLOCK_STORE,
+                     .is_ordered = op != GEN_LOAD && op != GEN_BLOCK_LOAD};
+    if (access.is_block && (space == SPACE_PRIVATE || space == SPACE_LOCAL))
+        fail_at(s->current, "there is no such access");
     if (space == SPACE_PRIVATE) {
         access.memory = MEMORY_PRIVATE;
     } else if (space == SPACE_LOCAL) {
@@ -95,7 +98,7 @@ static Access describe_access(Selector *s, GenOp op)
 
 static unsigned result_count(Value call, GenOp op)
 {
-    if (op == GEN_STORE || (op == GEN_ATOMIC && !LLVMGetFirstUse(call)))
+    if (type_of(call) == ir.none || (op == GEN_ATOMIC && !LLVMGetFirstUse(call)))
         return 0;
     return kind_of(call) == LLVMStructTypeKind ? LLVMCountStructElementTypes(type_of(call)) : 1;
 }
@@ -111,12 +114,20 @@ static Inst *select_slot_access(Selector *s, GenOp op)
     return inst;
 }
 
+/* A store of a byte or a word does not need that extended. */
+static Operand stored_bits(Operand data, GenOp op, Access access)
+{
+    bool is_enough = op == GEN_STORE && data.file == FILE_VARIABLE && is_field(data) &&
+                     !data.byte && access.detail <= types[data.type].size;
+    return is_enough ? retype(data, TYPE_D) : data;
+}
+
 static Inst *select_message(Selector *s, GenOp op, Access access)
 {
     Operand sources[MAX_SOURCES];
     unsigned count = 0;
     /* What goes through the staging registers need not be in a vector register first. */
-    bool stages_address = access.address_words == 2 || s->is_scalar;
+    bool stages_address = access.address_words == 2 || s->is_scalar || access.is_block;
     bool stages_data = access.address_words == 2 && op == GEN_ATOMIC;
     for (unsigned i = 0; i < access.address_words; i++) {
         Operand address = source(s, ACCESS_LOW + i);
@@ -125,15 +136,18 @@ static Inst *select_message(Selector *s, GenOp op, Access access)
         sources[count++] = stages_address ? plain(s, address) : in_vector(s, address);
     }
     for (unsigned i = ACCESS_DATA; i < LLVMGetNumArgOperands(s->current); i++)
-        sources[count++] = stages_data ? plain(s, source(s, i)) : in_vector(s, source(s, i));
+        sources[count++] = stages_data ? plain(s, source(s, i))
+                                       : in_vector(s, stored_bits(source(s, i), op, access));
 
-    Opcode opcode = op == GEN_STORE ? OP_STORE : op == GEN_ATOMIC ? OP_ATOMIC : OP_LOAD;
+    Opcode opcode = type_of(s->current) == ir.none ? OP_STORE
+                    : op == GEN_ATOMIC             ? OP_ATOMIC
+                                                   : OP_LOAD;
     Inst *inst = append(s, opcode, result_count(s->current, op), count, sources);
     FOR_RESULTS (id, inst) {
         variable(s->kernel, id)->alignment = GRF_BYTES / 4;
         variable(s->kernel, id)->takes_register = true;
     }
-    s->kernel->has_wide_addresses |= access.address_words == 2 && !s->is_scalar;
+    s->kernel->has_wide_addresses |= access.address_words == 2 && !s->is_scalar && !access.is_block;
     return inst;
 }
 
@@ -147,7 +161,7 @@ Operand select_access(Selector *s, GenOp op)
     if (inst->op == OP_FILL || inst->op == OP_SPILL)
         access.address_words = 0;
     inst->access = access;
-    if (op == GEN_STORE || op == GEN_ATOMIC)
+    if (type_of(s->current) == ir.none || op == GEN_ATOMIC)
         s->kernel->written_memory |= access.memory;
     s->kernel->has_global_atomics |= op == GEN_ATOMIC && access.memory == MEMORY_GLOBAL;
     return inst->result_count ? inst->result : (Operand){0};
@@ -157,6 +171,10 @@ void select_synchronization(Selector *s, GenOp op)
 {
     Access access = {.memory = MEMORY_GLOBAL | MEMORY_LOCAL, .is_ordered = true};
     s->is_scalar = true;
+    if (op == GEN_BREAKPOINT) {
+        append(s, OP_BREAKPOINT, 0, 0, NULL)->access = access;
+        return;
+    }
     if (op == GEN_BARRIER) {
         s->kernel->has_barrier = true;
         append(s, OP_BARRIER, 0, 0, NULL)->access = access;

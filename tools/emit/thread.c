@@ -6,14 +6,15 @@
 /* Bits of cr0. */
 enum { DOUBLE_DENORMALS = 1 << 6, FLOAT_DENORMALS = 1 << 7, HALF_DENORMALS = 1 << 10 };
 
+enum { SOFTWARE_EXCEPTION = 1 << 29 }; /* of its second dword */
+
 /* Bytes of r0, and of the headers that are made from it. */
 enum {
     PAYLOAD_POINTER = 0,
     HEADER_ADDRESS = 8,
     BARRIER_ID = 8,
     BARRIER_PRODUCERS = 10,
-    GROUP_THREADS = 11,
-    THREAD_NUMBER = 16
+    GROUP_THREADS = 11
 };
 enum {
     PAYLOAD_POINTER_MASK = -64,
@@ -77,7 +78,7 @@ static void load_payload(Code *code)
         add_unmasked(code, OP_MOV, 8, scalar_region(first, TYPE_UD),
                      packed_region(GRF_BYTES, TYPE_UD, 8), (Region){0});
     offset.value = take_staging(code, 1);
-    add_unmasked(code, OP_MUL, 1, offset, scalar_region(THREAD_NUMBER, TYPE_UB),
+    add_unmasked(code, OP_MUL, 1, offset, scalar_region(THREAD_NUMBER_BYTE, TYPE_UB),
                  immediate_region(first - GRF_BYTES, TYPE_UW));
     add_unmasked(code, OP_ADD, 1, address, address, offset);
     load_registers(code, header, MAX(end - first, GRF_BYTES) - GRF_BYTES, GRF_BYTES, first);
@@ -87,16 +88,43 @@ static void load_payload(Code *code)
         load_registers(code, point_at_payload(code), 0, first + GRF_BYTES, end);
 }
 
-static void prepare_scratch_surface(Code *code)
+static bool has_scratch_surface(const Code *code)
 {
+    return ir.device->has_lsc && scratch_bytes(code->kernel);
+}
+
+void name_scratch_surface(Code *code)
+{
+    if (!has_scratch_surface(code))
+        return;
     Region surface = scalar_region(take_staging(code, 1), TYPE_UD);
     add_unmasked(code, OP_AND, 1, surface, scalar_region(SCRATCH_POINTER_BYTE, TYPE_UD),
                  dword(SCRATCH_POINTER_MASK));
     add_unmasked(code, OP_SHR, 1, architecture_region(ARF_ADDRESS, SCRATCH_SURFACE_BYTE, TYPE_UD),
                  surface, dword(SCRATCH_SURFACE_SHIFT));
+}
+
+static void prepare_scratch_surface(Code *code)
+{
+    name_scratch_surface(code);
     Region offsets = packed_region(lane_offsets_address(code->kernel), TYPE_UW, 16);
     add_lane_numbers(code, offsets.value);
     add_unmasked(code, OP_SHL, 16, offsets, offsets, immediate_region(2, TYPE_UW));
+}
+
+static void set_control_bits(Code *code, const Inst *inst, unsigned byte, Region bits)
+{
+    Native set = piece_of(code, inst, OP_OR, 0, 1);
+    set.sources[0] = architecture_region(ARF_CONTROL, byte, TYPE_UD);
+    set.sources[1] = bits;
+    set.result = as_result(set.sources[0], 1);
+    set.switches_thread = ir.device->scoreboard == SCOREBOARD_IN_HARDWARE;
+    add_native(code, set);
+}
+
+void add_breakpoint(Code *code, const Inst *inst)
+{
+    set_control_bits(code, inst, 4, dword(SOFTWARE_EXCEPTION));
 }
 
 /* Wa_14015360517 holds by this too: each entry's first instruction ignores the mask. */
@@ -107,10 +135,11 @@ void add_prologue(Code *code)
     const char *mode = get_text_attribute(code->kernel->function, "denormal-fp-math-f32");
     bool flushes = !strncmp(mode, "preserve-sign", strlen("preserve-sign"));
     uint32_t kept = DOUBLE_DENORMALS | HALF_DENORMALS | (flushes ? 0 : FLOAT_DENORMALS);
-    Region control = architecture_region(ARF_CONTROL, 0, TYPE_UD);
-    add_unmasked(code, OP_OR, 1, control, control, immediate_region(kept, TYPE_UW));
-    LAST(code->natives).switches_thread = ir.device->scoreboard == SCOREBOARD_IN_HARDWARE;
-    if (ir.device->has_lsc && scratch_bytes(code->kernel))
+    set_control_bits(code, &(Inst){.is_scalar = true}, 0, immediate_region(kept, TYPE_UW));
+    if (code->kernel->crosses_lanes && code->kernel->simd == 8) /* a shuffle follows all 16 words */
+        add_unmasked(code, OP_MOV, 16, architecture_region(ARF_ADDRESS, 0, TYPE_UW),
+                     immediate_region(0, TYPE_UW), (Region){0});
+    if (has_scratch_surface(code))
         prepare_scratch_surface(code);
 }
 

@@ -44,7 +44,8 @@ void validate_kernel(const Kernel *kernel, const char *after)
             define(&v, phi->result, i);
         FOR_INSTS (inst, block) {
             for (int s = 0; s < inst->source_count; s++)
-                use(&v, inst->sources[s], i, inst->is_scalar);
+                use(&v, inst->sources[s], i,
+                    inst->is_scalar && (s || !opcode_has(inst->op, CROSSES_LANES)));
             FOR_RESULTS (id, inst)
                 define(&v, id, i);
         }

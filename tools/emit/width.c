@@ -1,17 +1,16 @@
 #include "tools/emit/width.h"
 
-#include "tools/emit/zebin.h"
+#include "lib/ir/kernel.h"
+
+/* Three runs of eight sources, their copies, and the results, wherever the runs have fallen. */
+enum { MIN_FOR_DPAS = 64 };
 
 enum { WIDEST = 32, NARROWEST = 8, LARGE_GRF_GROUP_THREADS = 64 };
 
-bool is_simd_width(uint64_t lanes)
-{
-    return lanes == 8 || lanes == 16 || lanes == 32;
-}
-
 static Pressure least_registers(const Kernel *kernel)
 {
-    return (Pressure){{MIN_NARROW, kernel->has_wide_variables ? MIN_WIDE : 0}};
+    return (Pressure){
+        {kernel->has_dpas ? MIN_FOR_DPAS : MIN_NARROW, kernel->has_wide_variables ? MIN_WIDE : 0}};
 }
 
 static Pressure needed_registers(const Kernel *kernel)
@@ -45,14 +44,9 @@ static uint64_t required_group_size(const Kernel *kernel)
 /* The widest that neither spills nor leaves most of a thread's lanes idle. */
 static unsigned best_width(const Kernel *kernel, Limits limits)
 {
-    uint64_t required[3], group_size = required_group_size(kernel);
-    if (limits.simd)
-        return limits.simd;
-    if (kernel_numbers(kernel->function, "intel_reqd_sub_group_size", required) == 1) {
-        if (!is_simd_width(required[0]))
-            fail_at(kernel->function, "the sub-group size must be 8, 16 or 32");
-        return required[0];
-    }
+    uint64_t group_size = required_group_size(kernel);
+    if (kernel->required_simd || limits.simd)
+        return kernel->required_simd ? kernel->required_simd : limits.simd;
     unsigned simd = WIDEST;
     while (simd > NARROWEST &&
            (!fits(kernel, simd, limits) || (group_size && group_size <= simd / 2) ||
@@ -83,6 +77,6 @@ Pressure divide_registers(const Kernel *kernel, Limits limits)
     if (!has_room_for_vectors(kernel))
         fail_at(kernel->function, "the arguments leave too few registers for SIMD%u", kernel->simd);
     int wide = needed.of[WIDE] * room / total(needed);
-    wide = MIN(MAX(wide, least.of[WIDE]), (room - MIN_NARROW) / 2);
+    wide = MIN(MAX(wide, least.of[WIDE]), (room - least.of[NARROW]) / 2);
     return (Pressure){{room - 2 * wide, wide}};
 }

@@ -11,7 +11,6 @@ typedef struct {
     unsigned simd, vectors;
 } Limits;
 
-bool is_simd_width(uint64_t lanes);
 void choose_width(Kernel *kernel, Limits limits);
 
 /* How many vector registers of each size there are to be. */

@@ -84,12 +84,28 @@ static void add_idle_csel(Code *code, unsigned byte, DataType type)
     add_native(code, csel);
 }
 
+static bool changes_mask(const Native *native)
+{
+    return native->op == OP_GOTO ||
+           (native->op == OP_SEND && native->predicate && native->result.file);
+}
+
 /* Wa_16012061344: a change of mask can leave those kept sources stale. */
 static void refresh_kept_sources(Code *code, const Native *next)
 {
-    if (needs(WA_READ_SUPPRESSION) &&
-        (next->op == OP_GOTO || (next->op == OP_SEND && next->predicate && next->result.file)))
+    if (needs(WA_READ_SUPPRESSION) && changes_mask(next))
         add_idle_csel(code, GRF_BYTES, TYPE_W);
+}
+
+/* Wa_22012856258: dpas keeps its matrix B in the same way, until that is written. */
+static void refresh_kept_matrix(Code *code, const Native *next, bool *may_be_stale)
+{
+    *may_be_stale |= changes_mask(next) || next->op == OP_JOIN || next->op == OP_LABEL;
+    if (next->op != OP_DPAS || !*may_be_stale)
+        return;
+    Region first = packed_region(next->sources[1].value, TYPE_UD, DPAS_LANES);
+    add_native(code, unmasked(OP_MOV, DPAS_LANES, first, first, (Region){0}))->ignores_mask = false;
+    *may_be_stale = false;
 }
 
 /* Wa_14016880151: with 256 registers, both pipes' kept sources can outlive the thread. */
@@ -136,10 +152,18 @@ static void follow_end_of_thread(Code *code, const Native *last)
         add_native(code, (Native){.op = OP_NOP, .lanes = 1});
 }
 
+/* Gen9's pow must not be followed by an instruction that writes two registers. */
+static void follow_power(Code *code, const Native *last)
+{
+    if (last->op == OP_MATH && last->function == MATH_POW)
+        add_native(code, (Native){.op = OP_NOP, .lanes = 1});
+}
+
 void apply_workarounds(Code *code)
 {
     Natives plain = code->natives;
     unsigned used_flags = 0;
+    bool matrix_may_be_stale = false;
     code->natives = (Natives){0};
     RESERVE(code->natives, plain.count + plain.count / 8);
     FOR_EACH (native, plain) {
@@ -147,11 +171,13 @@ void apply_workarounds(Code *code)
         if (native->predicate || native->condition)
             used_flags |= 1 << native->flag / 2;
         refresh_kept_sources(code, native);
+        refresh_kept_matrix(code, native, &matrix_may_be_stale);
         drop_kept_sources(code, native);
         clear_accumulator(code, native);
         read_written_flags(code, native, used_flags);
         reset_notification(code, native);
         add_native(code, *native);
+        follow_power(code, native);
         follow_end_of_thread(code, native);
     }
     free(plain.items);

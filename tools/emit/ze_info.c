@@ -1,3 +1,4 @@
+#include "lib/ir/kernel.h"
 #include "tools/emit/payload.h"
 #include "tools/emit/zebin.h"
 
@@ -7,29 +8,6 @@ static const char *const space_names[] = {[SPACE_PRIVATE] = "private",
                                           [SPACE_GLOBAL] = "global",
                                           [SPACE_CONSTANT] = "constant",
                                           [SPACE_LOCAL] = "local"};
-
-/* Operand `index` of the kernel's metadata of that name, or NULL. */
-static Value metadata_operand(Value kernel, const char *name, unsigned index)
-{
-    unsigned kind = LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    Value node = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
-            node = LLVMMetadataAsValue(ir.context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-    return node && (int)index < LLVMGetNumOperands(node) ? operand(node, index) : NULL;
-}
-
-unsigned kernel_numbers(Value kernel, const char *name, uint64_t numbers[3])
-{
-    unsigned count = 0;
-    for (Value item; count < 3 && (item = metadata_operand(kernel, name, count)) &&
-                     get_constant(item, &numbers[count]);)
-        count++;
-    return count;
-}
 
 static void write_sizes(Yaml *yaml, const char *key, Value kernel, const char *name)
 {
@@ -61,12 +39,16 @@ static void write_attributes(Yaml *yaml, Value kernel)
     static const char *const sizes[] = {"reqd_work_group_size", "work_group_size_hint"};
     Value hint = metadata_operand(kernel, "vec_type_hint", 0);
     Value is_signed = metadata_operand(kernel, "vec_type_hint", 1);
-    if (!is_signed && !metadata_operand(kernel, sizes[0], 2) &&
+    uint64_t lanes[3];
+    bool has_lanes = kernel_numbers(kernel, "intel_reqd_sub_group_size", lanes);
+    if (!is_signed && !has_lanes && !metadata_operand(kernel, sizes[0], 2) &&
         !metadata_operand(kernel, sizes[1], 2))
         return;
     yaml_begin_map(yaml, "user_attributes", YAML_BLOCK);
     for (size_t i = 0; i < COUNT_OF(sizes); i++)
         write_sizes(yaml, sizes[i], kernel, sizes[i]);
+    if (has_lanes)
+        yaml_number(yaml, "intel_reqd_sub_group_size", lanes[0]);
     if (hint && is_signed)
         write_type_hint(yaml, hint, is_constant(is_signed, 1));
     yaml_end_map(yaml);
@@ -84,6 +66,10 @@ static void write_environment(Yaml *yaml, const Kernel *kernel)
     yaml_number(yaml, "barrier_count", kernel->has_barrier);
     yaml_number(yaml, "slm_size", kernel->local_bytes);
     yaml_boolean(yaml, "has_global_atomics", kernel->has_global_atomics);
+    if (kernel->has_dpas)
+        yaml_boolean(yaml, "has_dpas", true);
+    if (kernel->required_simd)
+        yaml_number(yaml, "required_sub_group_size", kernel->required_simd);
     yaml_boolean(yaml, "subgroup_independent_forward_progress", true);
     write_sizes(yaml, "required_work_group_size", kernel->function, "reqd_work_group_size");
     yaml_end_map(yaml);
@@ -97,6 +83,17 @@ static void begin_argument(Yaml *yaml, const char *type, uint32_t offset, uint32
     yaml_number(yaml, "size", size);
 }
 
+static const char *access_type(Value kernel, unsigned index)
+{
+    const char *letters = get_text_attribute(kernel, ACCESS_ATTRIBUTE);
+    switch (index < strlen(letters) ? letters[index] : READS_AND_WRITES) {
+    case ACCESSES_NOTHING:
+    case ONLY_READS: return "readonly";
+    case ONLY_WRITES: return "writeonly";
+    default: return "readwrite";
+    }
+}
+
 static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, const char *mode)
 {
     unsigned space = space_of(LLVMGetParam(kernel, entry->index));
@@ -106,7 +103,8 @@ static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, c
     yaml_number(yaml, "arg_index", entry->index);
     yaml_text(yaml, "addrmode", space == SPACE_LOCAL ? "slm" : mode);
     yaml_text(yaml, "addrspace", space_names[space]);
-    yaml_text(yaml, "access_type", space == SPACE_CONSTANT ? "readonly" : "readwrite");
+    yaml_text(yaml, "access_type",
+              space == SPACE_CONSTANT ? "readonly" : access_type(kernel, entry->index));
     if (space == SPACE_LOCAL) {
         LLVMAttributeRef align =
             LLVMGetEnumAttributeAtIndex(kernel, entry->index + 1, attribute_kind("align"));
@@ -160,6 +158,26 @@ static void write_arguments(Yaml *yaml, const Kernel *kernel)
     yaml_end_list(yaml);
 }
 
+/* Without these, the runtime makes all shared memory resident for a kernel that may follow
+ * pointers. */
+static void write_indirect_accesses(Yaml *yaml, Value kernel)
+{
+    static const struct {
+        const char *key, *attribute;
+    } kinds[] = {
+        {"has_non_kernel_arg_load", "gen.non-arg-load"},
+        {"has_non_kernel_arg_store", "gen.non-arg-store"},
+        {"has_non_kernel_arg_atomic", "gen.non-arg-atomic"},
+    };
+    yaml_begin_list(yaml, "experimental_properties", YAML_BLOCK);
+    yaml_begin_map(yaml, NULL, YAML_BLOCK);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        yaml_number(yaml, kinds[i].key,
+                    strcmp(get_text_attribute(kernel, kinds[i].attribute), "0") != 0);
+    yaml_end_map(yaml);
+    yaml_end_list(yaml);
+}
+
 static bool has_kernels(void)
 {
     return kernel_from(LLVMGetFirstFunction(ir.module));
@@ -184,6 +202,7 @@ void describe_kernel(Yaml *yaml, const Kernel *kernel)
     write_attributes(yaml, kernel->function);
     write_environment(yaml, kernel);
     write_arguments(yaml, kernel);
+    write_indirect_accesses(yaml, kernel->function);
     if (scratch_bytes(kernel)) {
         yaml_begin_list(yaml, "per_thread_memory_buffers", YAML_BLOCK);
         yaml_begin_map(yaml, NULL, YAML_BLOCK);

@@ -12,8 +12,5 @@ Yaml *begin_ze_info(void);
 void describe_kernel(Yaml *yaml, const Kernel *kernel);
 Bytes end_ze_info(Yaml *yaml);
 
-/* The numbers of a kernel's metadata, such as reqd_work_group_size; returns how many it has. */
-unsigned kernel_numbers(Value kernel, const char *name, uint64_t numbers[3]);
-
 /* elf.c */
 Bytes write_zebin(const Section *texts, size_t count, const Data *data, const Bytes *ze_info);

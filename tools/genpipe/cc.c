@@ -173,7 +173,7 @@ static void offer_extensions(Command *command, const Device *device)
             PUSH(*command, format_text("-D%.*s", length, name));
         name += length;
     }
-    ADD_WORDS(command, "-Xclang", option);
+    ADD_WORDS(command, "-Xclang", option, "-include", tool_path("extensions.h"));
     if (!has_word(device->extensions, "__opencl_c_images"))
         PUSH(*command, "-U__IMAGE_SUPPORT__");
 }
