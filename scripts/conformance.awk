@@ -1,5 +1,5 @@
 # Judges the logs of scripts/conformance. Each input line is a test file and what it needs; the
-# variables `compilers`, `device`, `logs` and `exceptions` come from that script.
+# variables `compilers`, `title`, `logs` and `exceptions` come from that script.
 
 function record(compiler, file, subtest, outcome,    key) {
     key = file ": " subtest
@@ -43,18 +43,15 @@ function outcome(compiler, key) {
 }
 
 # Why it is acceptable that a subtest does not pass, or "" if it is not.
-function excuse(compiler, key,    need, igc) {
+function excuse(compiler, key,    need) {
     need = needs[file_of[key]]
-    igc = outcome("igc", key)
-    if (need == "images")
-        return "needs images"
-    if (compiler == "igc")
-        return igc == "skip" ? "skipped" : key in excepted ? "listed exception" : ""
-    if (need != "nothing")
+    if (key in excepted && outcome("igc", key) != "pass")
+        return "listed exception"
+    if (outcome(compiler, key) != "skip" && outcome(compiler, file_of[key] ": (whole file)") != "skip")
+        return ""
+    if (compiler == "genpipe" && need != "nothing" && outcome("igc", key) != "skip")
         return "needs " need
-    if (outcome(compiler, key) == "skip" && igc != "pass")
-        return "skipped"
-    return key in excepted ? "listed exception" : ""
+    return outcome("igc", key) == "pass" ? "" : "skipped"
 }
 
 function judge(compiler, key,    row, file) {
@@ -63,8 +60,6 @@ function judge(compiler, key,    row, file) {
         return
     row = outcome(compiler, key) == "pass" ? "pass" : excuse(compiler, key)
     count[compiler, row ? row : "FAIL"]++
-    if (row == "pass" && compiler == "igc" && key in excepted)
-        print "igc passes " key ", which is listed as an exception"
     if (row)
         return
     failed = 1
@@ -93,7 +88,7 @@ END {
             judge(compiler_list[c], keys[k])
     row_count = split("pass,skipped,needs images,needs fp16,needs OpenCL C 2.0," \
                       "listed exception,FAIL", rows, ",")
-    printf "\n%-24s", device ", " NR " files"
+    printf "\n%s\n%-24s", title, NR " files"
     for (c = 1; c <= compiler_count; c++)
         printf "%9s", compiler_list[c]
     for (r = 1; r <= row_count; r++) {

@@ -35,6 +35,14 @@ static cl_ulong time_of(cl_event event, cl_profiling_info moment)
     return time;
 }
 
+/* The runtime must not try to read the data back into the constant. */
+static void write_constant(cl_context context, cl_command_queue queue)
+{
+    static _Alignas(64) const cl_uint constant[COUNT] = {1};
+    cl_mem buffer = clCreateBuffer(context, 0, SIZE, NULL, &status);
+    check(clEnqueueWriteBuffer(queue, buffer, CL_FALSE, 0, SIZE, constant, 0, NULL, NULL), "write");
+}
+
 int main(int count, char **arguments)
 {
     tool_name = "svm";
@@ -50,6 +58,8 @@ int main(int count, char **arguments)
     cl_command_queue queue = clCreateCommandQueueWithProperties(context, device, timed, &status);
     check(status, "create a queue");
     cl_kernel kernel = build_kernel(context);
+
+    write_constant(context, queue);
 
     cl_uint *data = clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE, 0);
     cl_uint *copy = clSVMAlloc(context, CL_MEM_READ_WRITE, SIZE, 0);

@@ -229,12 +229,13 @@ static void typed_write(Message *message, unsigned traits)
     (void)traits;
     enum { LANES = 8, LOW_SLOTS = 1, HIGH_SLOTS = 2, MOST_PARAMETERS = 4 };
     unsigned slots = descriptor_field(message, 13, 12);
-    if ((slots != LOW_SLOTS && slots != HIGH_SLOTS) || descriptor_field(message, 11, 8))
+    unsigned channels = descriptor_field(message, 11, 8) ^ 15;
+    if ((slots != LOW_SLOTS && slots != HIGH_SLOTS) || !channels || channels & (channels + 1))
         unknown_message(message);
-    unsigned parameters = message->payload_registers - has_header(message) - CHANNELS;
+    unsigned parameters =
+        message->payload_registers - has_header(message) - __builtin_popcount(channels);
     if (sending(message)->lanes > LANES || !parameters || parameters > MOST_PARAMETERS)
-        fault(pair_of(message),
-              "message rule: a typed write has 8 lanes, 1 to 4 coordinates and 4 channels");
+        fault(pair_of(message), "message rule: a typed write has 8 lanes and 1 to 4 coordinates");
     expect_lengths(message, message->payload_registers, 0);
     if (has_header(message))
         message->enabled &= header_dword(message, 7) >> (slots - LOW_SLOTS) * LANES;
@@ -246,8 +247,9 @@ static void typed_write(Message *message, unsigned traits)
         for (unsigned i = 0; i < parameters; i++, own += REGISTER_BYTES)
             position[i] = (int32_t)load_dword(own);
         Colour colour;
-        for (unsigned i = 0; i < CHANNELS; i++, own += REGISTER_BYTES)
-            colour.channels[i] = load_dword(own);
+        fill_with_garbage(pair_of(message)->launch, &colour, sizeof colour);
+        FOR_BITS (i, channels)
+            colour.channels[i] = load_dword(own + i * REGISTER_BYTES);
         image_write(&image, position, colour);
     }
 }

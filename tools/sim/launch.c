@@ -47,16 +47,15 @@ static uint32_t slot_state(const Model *model, unsigned slot)
 static void load_payload(const Launch *launch, const Walker *walker, Thread *thread)
 {
     uint32_t header[] = {
-        [1] = launch->group[0],      [2] = launch->barrier_word, [3] = launch->sampler_table,
-        [5] = thread->dispatch_word, [6] = launch->group[1],     [7] = launch->group[2],
+        [1] = launch->group[0],      [2] = launch->barrier_word,  [3] = launch->sampler_table,
+        [4] = launch->binding_table, [5] = thread->dispatch_word, [6] = launch->group[1],
+        [7] = launch->group[2],
     };
     if (launch->model->has_scratch_surfaces) {
         header[0] = walker->payload_offset;
         header[2] |= thread->index;
-        header[4] = thread->index;
     } else {
         header[3] |= launch->scratch_bytes[0] ? __builtin_ctz(launch->scratch_bytes[0] / 1024) : 0;
-        header[4] = launch->binding_table;
     }
     memcpy(mempcpy(thread->registers, header, sizeof header),
            walker->payloads + thread->index * walker->payload_bytes, walker->payload_bytes);

@@ -55,6 +55,9 @@ static void set_environment(const Model *model, unsigned port)
         {"EnableBlitterOperationsSupport", "0"},
         /* Without it, the runtime uploads stale host copies over results in SVM. */
         {"MakeEachEnqueueBlocking", "1"},
+        /* Without it, the runtime reads its copy of the data back into memory that may be const. */
+        {"DoCpuCopyOnWriteBuffer", "1"},
+        {"DoCpuCopyOnReadBuffer", "1"}, /* saves a launch, and reading the buffer back again */
         /* A `genpipe run` inside compiles for the device that we simulate. */
         {"GENPIPE_DEVICE", model->name},
     };
