@@ -1,7 +1,7 @@
 /* Copies by a whole work-group. libclc's take an event as a pointer, which in SPIR it is not. */
 #include "gen.h"
 
-#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 
 OVERLOAD size_t get_local_linear_id(void);
 
@@ -30,6 +30,7 @@ ALL_LENGTHS(int)
 ALL_LENGTHS(uint)
 ALL_LENGTHS(long)
 ALL_LENGTHS(ulong)
+ALL_LENGTHS(half)
 ALL_LENGTHS(float)
 ALL_LENGTHS(double)
 

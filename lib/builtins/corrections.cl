@@ -8,4 +8,4 @@ OVERLOAD long mad_sat(long x, long y, long z)
     long high = mul_hi(x, y) + (z >> 63) + (low < (ulong)z);
     return high == (long)low >> 63 ? (long)low : high >> 63 ^ LONG_MAX;
 }
-VECTORS(TERNARY, long, mad_sat)
+LENGTHS(TERNARY, long, mad_sat)

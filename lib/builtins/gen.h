@@ -31,15 +31,62 @@ uint gen_opaque(uint x) __asm("gen.opaque.ii");
     define(2, __VA_ARGS__) define(3, __VA_ARGS__) define(4, __VA_ARGS__) define(8, __VA_ARGS__)    \
     define(16, __VA_ARGS__)
 
-/* The vector forms of a builtin whose scalar form is defined: libclc's have its own inlined. */
+/* The same, with the names of each vector's two parts. */
 #define VECTORS(define, ...)                                                                       \
     define(2, s0, s1, __VA_ARGS__) define(3, s01, s2, __VA_ARGS__) define(4, lo, hi, __VA_ARGS__)  \
     define(8, lo, hi, __VA_ARGS__) define(16, lo, hi, __VA_ARGS__)
-#define UNARY(n, a, b, type, name)                                                                 \
-    OVERLOAD type##n name(type##n x) { return (type##n)(name(x.a), name(x.b)); }
-#define BINARY(n, a, b, type, name)                                                                \
-    OVERLOAD type##n name(type##n x, type##n y)                                                    \
-    { return (type##n)(name(x.a, y.a), name(x.b, y.b)); }
-#define TERNARY(n, a, b, type, name)                                                               \
+
+/* A vector of element(i, ...) for each index i. */
+#define ELEMENTS(type, n, ...) (type##n)(ELEMENTS##n(__VA_ARGS__))
+#define ELEMENTS2(f, ...) f(0, __VA_ARGS__), f(1, __VA_ARGS__)
+#define ELEMENTS3(f, ...) ELEMENTS2(f, __VA_ARGS__), f(2, __VA_ARGS__)
+#define ELEMENTS4(f, ...) ELEMENTS3(f, __VA_ARGS__), f(3, __VA_ARGS__)
+#define FOUR_FROM(i, f, ...)                                                                       \
+    f(i, __VA_ARGS__), f(i + 1, __VA_ARGS__), f(i + 2, __VA_ARGS__), f(i + 3, __VA_ARGS__)
+#define ELEMENTS8(...) FOUR_FROM(0, __VA_ARGS__), FOUR_FROM(4, __VA_ARGS__)
+#define ELEMENTS16(...)                                                                            \
+    ELEMENTS8(__VA_ARGS__), FOUR_FROM(8, __VA_ARGS__), FOUR_FROM(12, __VA_ARGS__)
+
+/* For LENGTHS: the vector forms of a builtin whose scalar form is declared. libclc's have its own
+ * scalar code inlined. */
+#define CALL1(i, name) name(x[i])
+#define CALL2(i, name) name(x[i], y[i])
+#define CALL3(i, name) name(x[i], y[i], z[i])
+#define UNARY(n, type, name)                                                                       \
+    OVERLOAD type##n name(type##n x) { return ELEMENTS(type, n, CALL1, name); }
+#define BINARY(n, type, name)                                                                      \
+    OVERLOAD type##n name(type##n x, type##n y) { return ELEMENTS(type, n, CALL2, name); }
+#define TERNARY(n, type, name)                                                                     \
     OVERLOAD type##n name(type##n x, type##n y, type##n z)                                         \
-    { return (type##n)(name(x.a, y.a, z.a), name(x.b, y.b, z.b)); }
+    { return ELEMENTS(type, n, CALL3, name); }
+#define WITH_INTEGER(n, type, name)                                                                \
+    OVERLOAD type##n name(type##n x, int##n y) { return ELEMENTS(type, n, CALL2, name); }
+
+/* All other forms of a builtin whose scalar form stores a second result through a private pointer.
+ * Its other parameters are x, or for remquo x and y. */
+#define WITH_POINTER(type, name, second) POINTER_FORMS(type, name, second, ONLY_X)
+#define ONLY_X(before, after) before x after
+#define X_AND_Y(before, after) before x after, before y after
+#define POINTER_FORMS(type, name, second, operands)                                                \
+    SHARED_POINTERS(, type, name, second, operands)                                                \
+    LENGTHS(POINTER_VECTOR, type, name, second, operands)
+#define CALL_WITH_POINTER(i, name, operands) name(operands(, [i]), &seconds[i])
+#define SECOND(i, ...) seconds[i]
+#define POINTER_VECTOR(n, type, name, second, operands)                                            \
+    OVERLOAD type##n name(operands(type##n, ), private second##n *out)                             \
+    {                                                                                              \
+        second seconds[n];                                                                         \
+        type##n first = ELEMENTS(type, n, CALL_WITH_POINTER, name, operands);                      \
+        *out = ELEMENTS(second, n, SECOND, );                                                      \
+        return first;                                                                              \
+    }                                                                                              \
+    SHARED_POINTERS(n, type, name, second, operands)
+#define SHARED_POINTERS(...) POINTER_IN(global, __VA_ARGS__) POINTER_IN(local, __VA_ARGS__)
+#define POINTER_IN(space, n, type, name, second, operands)                                         \
+    OVERLOAD type##n name(operands(type##n, ), space second##n *out)                               \
+    {                                                                                              \
+        second##n own;                                                                             \
+        type##n first = name(operands(, ), &own);                                                  \
+        *out = own;                                                                                \
+        return first;                                                                              \
+    }

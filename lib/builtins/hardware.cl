@@ -3,29 +3,10 @@
 
 #define FUNCTION1(name, result)                                                                    \
     OVERLOAD float name(float x) { return result; }                                                \
-    VECTORS(UNARY, float, name)
+    LENGTHS(UNARY, float, name)
 #define FUNCTION2(type, name, result)                                                              \
     OVERLOAD type name(type x, type y) { return result; }                                          \
-    VECTORS(BINARY, type, name)
-
-FUNCTION1(rsqrt, gen_rsq(x))
-FUNCTION1(exp2, gen_exp2(x))
-
-/* e^x = 2^k * 2^((x - k ln 2) log2 e). ln 2 comes in two parts, so that the difference is exact. */
-static float exponential(float x)
-{
-    float k = __builtin_truncf(x * M_LOG2E_F);
-    float rest = __builtin_fmaf(k, -0x1.7f7d1cp-20f, __builtin_fmaf(k, -0x1.62e4p-1f, x));
-    float result = gen_exp2(k) * gen_exp2(rest * M_LOG2E_F);
-    return x < -105.0f ? 0.0f : x > 105.0f ? INFINITY : result;
-}
-FUNCTION1(exp, exponential(x))
-
-/* libclc's vector forms of these have no branch, so they always reduce as for a huge argument. */
-#define BY_ELEMENT(name) OVERLOAD float name(float x); VECTORS(UNARY, float, name)
-BY_ELEMENT(sin)
-BY_ELEMENT(cos)
-BY_ELEMENT(tan)
+    LENGTHS(BINARY, type, name)
 
 FUNCTION1(native_sqrt, gen_sqrt(x))
 FUNCTION1(native_rsqrt, gen_rsq(x))
@@ -42,10 +23,66 @@ FUNCTION1(native_tan, gen_sin(x) * gen_inv(gen_cos(x)))
 FUNCTION2(float, native_divide, gen_inv(y) * x)
 FUNCTION2(float, native_powr, gen_exp2(gen_log2(x) * y))
 
+/* The half_ forms may be off by 8192 ulp, but keep the edge cases of the full ones. */
+FUNCTION1(half_sqrt, gen_sqrt(x))
+FUNCTION1(half_rsqrt, gen_rsq(x))
+FUNCTION1(half_recip, gen_inv(x))
+FUNCTION1(half_exp2, gen_exp2(x))
+FUNCTION1(half_exp, native_exp(x))
+FUNCTION1(half_exp10, native_exp10(x))
+FUNCTION1(half_log2, log2(x))
+FUNCTION1(half_log, log(x))
+FUNCTION1(half_log10, log10(x))
+FUNCTION1(half_sin, sin(x))
+FUNCTION1(half_cos, cos(x))
+FUNCTION1(half_tan, tan(x))
+FUNCTION2(float, half_powr, powr(x, y))
+
+/* prep calls these in place of the builtins where relaxed math is allowed. */
+FUNCTION1(relaxed_exp, native_exp(x))
+FUNCTION1(relaxed_exp10, native_exp10(x))
+FUNCTION1(relaxed_log2, native_log2(x))
+FUNCTION1(relaxed_log, native_log(x))
+FUNCTION1(relaxed_log10, native_log10(x))
+FUNCTION1(relaxed_sin, native_sin(x))
+FUNCTION1(relaxed_cos, native_cos(x))
+FUNCTION1(relaxed_tan, native_tan(x))
+FUNCTION1(relaxed_sinpi, native_sin(M_PI_F *(x)))
+FUNCTION1(relaxed_cospi, native_cos(M_PI_F *(x)))
+FUNCTION2(float, relaxed_powr, native_powr(x, y))
+
+/* |x|^y, with the sign of x if `parity` is odd. */
+static float signed_power(float x, float y, int parity)
+{
+    float size = native_powr(__builtin_fabsf(x), y);
+    return as_float(as_uint(size) | (as_uint(x) & (uint)parity << 31));
+}
+FUNCTION2(float, relaxed_pow,
+          y == 2 ? x * x : signed_power(x, y, gen_to_unsigned(__builtin_fabsf(y))))
+
+OVERLOAD float relaxed_pown(float x, int n)
+{
+    return n == 2 ? x * x : signed_power(x, n, n);
+}
+LENGTHS(WITH_INTEGER, float, relaxed_pown)
+
+OVERLOAD float relaxed_rootn(float x, int n)
+{
+    return signed_power(x, gen_inv(n), n);
+}
+LENGTHS(WITH_INTEGER, float, relaxed_rootn)
+
+OVERLOAD float relaxed_sincos(float x, private float *cosine)
+{
+    *cosine = gen_cos(x);
+    return gen_sin(x);
+}
+WITH_POINTER(float, relaxed_sincos, float)
+
 /* What these give for factors beyond 24 bits is up to the implementation. */
 #define MULTIPLY24(type)                                                                           \
     FUNCTION2(type, mul24, (uint)x * (uint)y)                                                      \
     OVERLOAD type mad24(type x, type y, type z) { return (uint)x * (uint)y + (uint)z; }            \
-    VECTORS(TERNARY, type, mad24)
+    LENGTHS(TERNARY, type, mad24)
 MULTIPLY24(int)
 MULTIPLY24(uint)

@@ -40,12 +40,16 @@ OVERLOAD size_t get_global_linear_id(void)
     return id;
 }
 
+enum { IMAGE_FENCE = 4 }; /* CLK_IMAGE_MEM_FENCE, which OpenCL C 1.2 lacks */
+
 OVERLOAD void mem_fence(cl_mem_fence_flags flags)
 {
     if (flags & CLK_LOCAL_MEM_FENCE)
         gen_fence(CLK_LOCAL_MEM_FENCE);
     if (flags & CLK_GLOBAL_MEM_FENCE)
         gen_fence(CLK_GLOBAL_MEM_FENCE);
+    if (flags & IMAGE_FENCE)
+        gen_fence(IMAGE_FENCE);
 }
 
 OVERLOAD void read_mem_fence(cl_mem_fence_flags flags)
