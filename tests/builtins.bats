@@ -1,0 +1,55 @@
+# The builtin library: that it is complete, and a slice of `make accuracy`.
+
+bats_require_minimum_version 1.5.0
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+sweep() {
+    with_ours "$BUILD/tests/accuracy/sweep" "$@"
+}
+
+@test "the library defines every builtin that clang declares" {
+    # Those with generic pointers, atomics, sub-groups and images have their own tests.
+    local extensions=-all,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_images
+    for standard in CL1.2 CL3.0; do
+        clang-22 -target spir64 -x cl -cl-std=$standard -cl-no-stdinc -include opencl-c.h \
+            -Xclang -cl-ext=$extensions -fsyntax-only -Xclang -ast-dump=json /dev/null
+    done | grep -o '"_Z[^"]*"' | tr -d '"' | grep -v -E '^_Z[0-9]+(atomic_|(read|write|get)_image|work_group_barrier)' |
+        sort -u >declared
+    [ "$(wc -l <declared)" -gt 11000 ]
+    llvm-nm-22 --defined-only -j "$BUILD/obj/builtins.bc" | sort -u | comm -23 declared - | diff /dev/null -
+}
+
+@test "float math is within its bounds" {
+    sweep --lengths 1,3 float
+}
+
+@test "double math is within its bounds" {
+    [[ ${GPU:-} == real ]] || export GENPIPE_DEVICE=skl
+    has_doubles || skip 'needs doubles'
+    sweep --lengths 1 double
+}
+
+@test "relaxed math is within its bounds" {
+    sweep --lengths 1 --options -cl-fast-relaxed-math float / sin cos sincos tan sinpi exp exp10 log log10 pow pown rootn
+}
+
+@test "flushed denormals give results that OpenCL allows" {
+    sweep --lengths 1 --options -cl-denorms-are-zero float / log pow cbrt frexp nextafter remquo sign
+}
+
+@test "division and square root are correctly rounded on request" {
+    sweep --lengths 1,2 --count 20000 --options -cl-fp32-correctly-rounded-divide-sqrt float / sqrt
+}
+
+@test "the sweep notices a function that is out of bounds" {
+    run -1 sweep --lengths 1 --options -Dsin=native_sin float sin
+    [[ $output == FAIL* ]]
+}
+
+@test "conversions are exact in every mode" {
+    with_ours "$BUILD/tests/accuracy/conversions" 1 float
+}
