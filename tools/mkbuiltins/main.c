@@ -28,6 +28,22 @@ static void link_on_demand(Value global)
         LLVMSetLinkage(global, LLVMLinkOnceODRLinkage);
 }
 
+/* OpenCL C lets only kernels declare local memory. A builtin gets some from a function that it
+ * declares as "local.BYTES.NAME". */
+static void define_local_memory(Value function)
+{
+    static const char prefix[] = "local.";
+    if (strncmp(name_of(function), prefix, strlen(prefix)) != 0)
+        return;
+    char *name;
+    Type type = LLVMArrayType2(ir.i8, strtoul(name_of(function) + strlen(prefix), &name, 10));
+    Value memory = LLVMAddGlobalInAddressSpace(ir.module, type, name, SPACE_LOCAL);
+    LLVMSetInitializer(memory, LLVMGetUndef(type));
+    LLVMSetAlignment(memory, sizeof(uint64_t));
+    LLVMPositionBuilderAtEnd(ir.builder, LLVMAppendBasicBlockInContext(ir.context, function, ""));
+    LLVMBuildRet(ir.builder, memory);
+}
+
 /* Each level reads only its parent's bitcode, so the whole library is opened just a few times. */
 static void cut(Span bitcode, Builtin *first, size_t count)
 {
@@ -75,6 +91,8 @@ int main(int argc, char **argv)
     ir_initialize();
     Bytes input = read_file(argv[1]);
     ir.module = read_bitcode(stream_split(&input).payload, false);
+    FOR_FUNCTIONS (function, ir.module)
+        define_local_memory(function);
     FOR_GLOBALS (table, ir.module)
         link_on_demand(table);
     FOR_FUNCTIONS (function, ir.module) {
