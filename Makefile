@@ -27,6 +27,7 @@ OBJECTS_OF = sh -c 'for f; do echo "$(OBJ)/$${f%.c}.o"; done' -
 OBJECTS != $(OBJECTS_OF) $$(find lib tools tests examples -name '*.c')
 LIB_OBJECTS != $(OBJECTS_OF) lib/*.c lib/*/*.c
 GENPIPE_OBJECTS != $(OBJECTS_OF) tools/genpipe/*.c
+LINK_OBJECTS != $(OBJECTS_OF) tools/link/*.c
 PREP_OBJECTS != $(OBJECTS_OF) tools/prep/*.c
 S2S_OBJECTS != $(OBJECTS_OF) tools/s2s/*.c
 PRINTF_OBJECTS != $(OBJECTS_OF) tools/printf/*.c
@@ -46,7 +47,7 @@ HOSTS = $(HOST_SOURCES:%.c=$(BUILD)/%)
 
 STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LIBEXEC)/lower \
 	$(LIBEXEC)/match $(LIBEXEC)/emit
-TOOLS = $(STAGES) $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/layer.so
+TOOLS = $(STAGES) $(LIBEXEC)/link $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/layer.so
 DATA = $(LIBEXEC)/builtins.bin $(LIBEXEC)/extensions.h
 
 .PHONY: all hosts ready install demo test conformance corpus bench accuracy lint clean
@@ -107,6 +108,7 @@ $(LIBRARY): $(LIB_OBJECTS)
 	rm -f $@
 	$(AR) -rcs $@ $(LIB_OBJECTS)
 
+$(LIBEXEC)/link: $(LINK_OBJECTS)
 $(LIBEXEC)/prep: $(PREP_OBJECTS)
 $(LIBEXEC)/s2s: $(S2S_OBJECTS)
 $(LIBEXEC)/printf: $(PRINTF_OBJECTS)
@@ -115,14 +117,14 @@ $(LIBEXEC)/lower: $(LOWER_OBJECTS)
 $(LIBEXEC)/match: $(MATCH_OBJECTS)
 $(LIBEXEC)/emit: $(EMIT_OBJECTS)
 $(OBJ)/mkbuiltins: $(OBJ)/tools/mkbuiltins/main.o
-$(STAGES) $(OBJ)/mkbuiltins: $(LIBRARY)
+$(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@ $$($(OBJECTS_OF) tools/$(@F)/*.c) $(LIBRARY) \
 		$(LLVM_LIBS) -lyaml
 
 $(BUILD)/bin/genpipe: $(GENPIPE_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -o $@ $(GENPIPE_OBJECTS) $(LIBRARY)
+	$(CC) $(LDFLAGS) -o $@ $(GENPIPE_OBJECTS) $(LIBRARY) -lyaml
 
 $(LIBEXEC)/sim: $(SIM_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)

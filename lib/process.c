@@ -3,6 +3,7 @@
 #include "lib/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <libgen.h>
 #include <spawn.h>
 #include <string.h>
@@ -33,7 +34,37 @@ static int memory_file(void)
     return descriptor;
 }
 
-static void run_command(const Command *command, int input, int output)
+static int file_holding(const Bytes *bytes)
+{
+    int descriptor = memory_file();
+    if (pwrite(descriptor, bytes->items, bytes->count, 0) != (ssize_t)bytes->count)
+        fail_system("cannot pass on the input");
+    return descriptor;
+}
+
+char *share_bytes(const Bytes *bytes)
+{
+    int descriptor = file_holding(bytes);
+    fcntl(descriptor, F_SETFD, 0);
+    return format_text("/proc/self/fd/%d", descriptor);
+}
+
+static Bytes read_and_close(int descriptor)
+{
+    lseek(descriptor, 0, SEEK_SET);
+    Bytes bytes = read_descriptor(descriptor, "a command's output");
+    close(descriptor);
+    return bytes;
+}
+
+void add_words(Command *command, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        PUSH(*command, words[i]);
+}
+
+/* Returns the wait status. */
+static int run_command(const Command *command, int input, int output, int errors)
 {
     const char *name = command->items[0];
     char **words = NEW_ARRAY(char *, command->count + 1);
@@ -43,6 +74,8 @@ static void run_command(const Command *command, int input, int output)
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (errors != STDERR_FILENO)
+        posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     pid_t child;
     int status;
     errno = posix_spawnp(&child, name, &actions, NULL, words, environ);
@@ -50,30 +83,32 @@ static void run_command(const Command *command, int input, int output)
         fail_system("cannot run %s", name);
     posix_spawn_file_actions_destroy(&actions);
     free(words);
+    return status;
+}
 
-    if (WIFSIGNALED(status))
-        fail("%s was ended by a signal: %s", name, strsignal(WTERMSIG(status)));
-    if (WEXITSTATUS(status))
-        exit(WEXITSTATUS(status));
+bool try_command(const Command *command, const Bytes *input, Bytes *output, Bytes *errors)
+{
+    int source = file_holding(input), sink = memory_file(), log = memory_file();
+    int status = run_command(command, source, sink, log);
+    close(source);
+    *output = read_and_close(sink);
+    *errors = read_and_close(log);
+    return !status;
 }
 
 Bytes run_pipeline(const Command *commands, size_t count, const Bytes *input)
 {
-    int source = STDIN_FILENO;
-    if (input) {
-        source = memory_file();
-        if (pwrite(source, input->items, input->count, 0) != (ssize_t)input->count)
-            fail_system("cannot pass on the input");
-    }
+    int source = input ? file_holding(input) : STDIN_FILENO;
     for (size_t i = 0; i < count; i++) {
-        int sink = memory_file();
-        run_command(&commands[i], source, sink);
+        int sink = memory_file(), status = run_command(&commands[i], source, sink, STDERR_FILENO);
+        if (WIFSIGNALED(status))
+            fail("%s was ended by a signal: %s", commands[i].items[0], strsignal(WTERMSIG(status)));
+        if (WEXITSTATUS(status))
+            exit(WEXITSTATUS(status));
         if (source != STDIN_FILENO)
             close(source);
         lseek(sink, 0, SEEK_SET);
         source = sink;
     }
-    Bytes output = read_descriptor(source, "the pipeline's output");
-    close(source);
-    return output;
+    return read_and_close(source);
 }

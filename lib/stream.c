@@ -7,11 +7,17 @@ typedef struct {
     uint32_t magic, version, offset, size, cpu_type;
 } Wrapper;
 
+#define BITCODE_MAGIC "BC\xC0\xDE"
 enum { WRAPPER_MAGIC = 0x0B17C0DE, MAGIC_SIZE = 4 };
 
 static bool starts_with(const Bytes *input, const void *magic)
 {
     return input->count >= MAGIC_SIZE && !memcmp(input->items, magic, MAGIC_SIZE);
+}
+
+bool is_bitcode(const Bytes *input)
+{
+    return starts_with(input, BITCODE_MAGIC) || starts_with(input, &(uint32_t){WRAPPER_MAGIC});
 }
 
 static void require_size(const Bytes *input, uint64_t size)
@@ -34,7 +40,7 @@ Stream stream_split(const Bytes *input)
 {
     if (!input->count)
         fail("the input is empty");
-    if (starts_with(input, "BC\xC0\xDE"))
+    if (starts_with(input, BITCODE_MAGIC))
         return cut(input, STREAM_BITCODE, 0, input->count);
     if (starts_with(input, &(uint32_t){WRAPPER_MAGIC})) {
         Wrapper wrapper;

@@ -13,6 +13,9 @@ typedef struct {
     Span payload, reports;
 } Stream;
 
+/* Bare or wrapped. */
+bool is_bitcode(const Bytes *input);
+
 /* Takes bare bitcode, a stream or a zebin apart, and fails on anything else. */
 Stream stream_split(const Bytes *input);
 

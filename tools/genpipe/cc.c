@@ -1,9 +1,12 @@
 /* genpipe cc: clang and all the stages in one command. OpenCL's build options follow the rules of
  * a C compiler's, not getopt's, so they are matched against a table. */
+#include "lib/build_options.h"
 #include "lib/device.h"
 #include "lib/file.h"
 #include "lib/process.h"
+#include "lib/spirv.h"
 #include "lib/stages.h"
+#include "lib/yaml.h"
 #include "tools/genpipe/commands.h"
 
 #include <string.h>
@@ -16,62 +19,28 @@ static const char disable_prefix[] = "--disable=";
 
 static const char usage[] =
     "usage: genpipe cc [OPTION...] FILE -o OUTPUT\n"
-    "compile OpenCL C (.cl, or - for stdin) or LLVM IR (.bc, .ll) to a zebin\n\n"
+    "compile OpenCL C (.cl), SPIR-V (.spv) or LLVM IR (.bc, .ll) to a zebin; - is stdin\n\n"
     "  -o OUTPUT         where to write; - is stdout\n"
     "  -d DEVICE         the device to compile for\n"
     "  --list-devices    print their names\n"
     "  -S                write assembly\n"
     "  --emit-llvm       stop after the front end\n"
+    "  --header NAME FILE  let #include \"NAME\" find FILE\n"
     "  --disable=ID,...  turn optional rewrites off\n"
     "  --time            add CPU times to the reports\n"
     "  -v                print the pipeline\n"
     "  -D, -U, -I, -w, -Werror, -g, -cl-*   OpenCL's build options";
 
-typedef enum {
-    TO_CLANG,
-    TO_CLANG_WITH_VALUE,
-    TO_CLANG_AND_CONTRACT,
-    IGNORED,
-    FLUSH_DENORMALS,
-    LARGE_BUFFERS
-} BuildOptionUse;
-
-static const struct {
-    const char *name;
-    BuildOptionUse use;
-} build_options[] = {
-    {"-D", TO_CLANG_WITH_VALUE},
-    {"-U", TO_CLANG_WITH_VALUE},
-    {"-I", TO_CLANG_WITH_VALUE},
-    {"-w", TO_CLANG},
-    {"-Werror", TO_CLANG},
-    {"-cl-std=CL1.0", TO_CLANG},
-    {"-cl-std=CL1.1", TO_CLANG},
-    {"-cl-std=CL1.2", TO_CLANG},
-    {"-cl-std=CL2.0", TO_CLANG},
-    {"-cl-std=CL3.0", TO_CLANG},
-    {"-cl-kernel-arg-info", TO_CLANG},
-    {"-cl-single-precision-constant", TO_CLANG},
-    {"-cl-fp32-correctly-rounded-divide-sqrt", TO_CLANG},
-    {"-cl-denorms-are-zero", FLUSH_DENORMALS},
-    {"-cl-mad-enable", TO_CLANG_AND_CONTRACT},
-    {"-cl-no-signed-zeros", TO_CLANG},
-    {"-cl-unsafe-math-optimizations", TO_CLANG_AND_CONTRACT},
-    {"-cl-finite-math-only", TO_CLANG},
-    {"-cl-fast-relaxed-math", TO_CLANG_AND_CONTRACT},
-    {"-cl-uniform-work-group-size", TO_CLANG},
-    /* These only allow something, or ask for what is done anyway. */
-    {"-g", IGNORED},
-    {"-cl-opt-disable", IGNORED},
-    {"-cl-strict-aliasing", IGNORED},
-    {"-cl-no-subgroup-ifp", IGNORED},
-    {"-cl-intel-greater-than-4GB-buffer-required", LARGE_BUFFERS},
-};
+typedef struct {
+    const char *name, *path;
+} Header;
 
 typedef struct {
     const char *input, *output, *device, *disable;
-    bool assembly, emit_llvm, verbose, time, large_buffers;
-    Command clang_options;
+    bool assembly, emit_llvm, verbose, time;
+    int effects;
+    Command clang_options, link_options;
+    LIST(Header) headers;
 } Request;
 
 static const char *take_value(char ***next)
@@ -86,25 +55,16 @@ static const char *take_value(char ***next)
 
 static void take_build_option(Request *request, char ***next)
 {
-    for (size_t i = 0; i < COUNT_OF(build_options); i++) {
-        const char *name = build_options[i].name;
-        BuildOptionUse use = build_options[i].use;
-        if ((use == TO_CLANG_WITH_VALUE ? strncmp(**next, name, 2) : strcmp(**next, name)) != 0)
-            continue;
-        if (use == TO_CLANG || use == TO_CLANG_WITH_VALUE || use == TO_CLANG_AND_CONTRACT)
-            PUSH(request->clang_options, name);
-        if (use == TO_CLANG_AND_CONTRACT) /* or clang contracts only within a statement */
-            PUSH(request->clang_options, "-ffp-contract=fast-honor-pragmas");
-        if (use == TO_CLANG_WITH_VALUE)
-            PUSH(request->clang_options, take_value(next));
-        if (use == FLUSH_DENORMALS) { /* clang takes the option itself for some targets only */
-            PUSH(request->clang_options, "-Xclang");
-            PUSH(request->clang_options, "-fdenormal-fp-math-f32=preserve-sign");
-        }
-        request->large_buffers |= use == LARGE_BUFFERS;
-        return;
-    }
-    fail_usage("unknown option '%s'", **next);
+    const BuildOption *option = find_build_option(**next);
+    if (!option)
+        fail_usage("unknown option '%s'", **next);
+    request->effects |= option->effects;
+    if (option->effects & OPTION_FOR_CLANG)
+        PUSH(request->clang_options, option->name);
+    if (option->effects & OPTION_HAS_VALUE)
+        PUSH(request->clang_options, take_value(next));
+    if (option->effects & OPTION_CHANGES_IR)
+        PUSH(request->link_options, option->name);
 }
 
 static Request parse_request(char **argv)
@@ -133,6 +93,11 @@ static Request parse_request(char **argv)
         } else if (!strcmp(word, "--list-devices")) {
             device_list(stdout);
             exit(EXIT_SUCCESS);
+        } else if (!strcmp(word, "--header")) {
+            if (!next[1] || !next[2])
+                fail_usage("option '--header' needs a name and a file");
+            PUSH(request.headers, (Header){next[1], next[2]});
+            next += 2;
         } else if (word[0] != '-' || !word[1]) {
             if (request.input)
                 fail_usage("more than one input: '%s' and '%s'", request.input, word);
@@ -149,15 +114,6 @@ static Request parse_request(char **argv)
         fail_usage("-S and --emit-llvm exclude each other");
     return request;
 }
-
-static void add_words(Command *command, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        PUSH(*command, words[i]);
-}
-
-#define ADD_WORDS(command, ...)                                                                    \
-    add_words(command, (const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__})))
 
 /* For spir64 clang would offer every extension that it knows. It defines no macro for the others,
  * nor for some under OpenCL C 1.2. */
@@ -178,6 +134,36 @@ static void offer_extensions(Command *command, const Device *device)
         PUSH(*command, "-U__IMAGE_SUPPORT__");
 }
 
+/* clang sees the headers in the working folder, laid over what is really there. Of two with one
+ * name, it finds the first. */
+static void offer_headers(Command *command, const Request *request)
+{
+    char *folder = getcwd(NULL, 0);
+    Bytes overlay = {0};
+    Yaml *yaml = yaml_open(&overlay);
+    yaml_begin_map(yaml, NULL, YAML_BLOCK);
+    yaml_number(yaml, "version", 0);
+    yaml_boolean(yaml, "use-external-names", false);
+    yaml_begin_list(yaml, "roots", YAML_BLOCK);
+    FOR_EACH (header, request->headers) {
+        if (!folder || access(header->path, R_OK))
+            fail_system("cannot open %s", folder ? header->path : "the working folder");
+        char *path = format_text("%s/%s", *header->name == '/' ? "" : folder, header->name);
+        yaml_begin_map(yaml, NULL, YAML_BLOCK);
+        yaml_text(yaml, "type", "file");
+        yaml_text(yaml, "name", path);
+        yaml_text(yaml, "external-contents", header->path);
+        yaml_end_map(yaml);
+        free(path);
+    }
+    yaml_end_list(yaml);
+    yaml_end_map(yaml);
+    yaml_close(yaml);
+    ADD_WORDS(command, "-ivfsoverlay", share_bytes(&overlay), "-I.");
+    free(overlay.items);
+    free(folder);
+}
+
 /* -O2 without LLVM's passes gives the type and lifetime information, and leaves the work to prep.
  */
 static Command clang_command(const Request *request, const Device *device)
@@ -185,12 +171,29 @@ static Command clang_command(const Request *request, const Device *device)
     Command command = {0};
     ADD_WORDS(&command, clang, "-target", "spir64", "-x", "cl", "-c", "-emit-llvm", "-O2",
               "-Xclang", "-disable-llvm-passes", "-gline-tables-only", "-fdebug-compilation-dir=.",
-              "-D__OPENCL_VERSION__=300", "-o", "-");
+              "-D__OPENCL_VERSION__=300", "-cl-kernel-arg-info", "-o", "-");
     offer_extensions(&command, device);
     /* Intel's compiler only warns of these, so programs written for it have them. */
     ADD_WORDS(&command, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
               "-Wno-error=implicit-int");
+    if (request->effects & OPTION_CONTRACTS) /* or clang contracts only within a statement */
+        PUSH(command, "-ffp-contract=fast-honor-pragmas");
+    if (request->effects & OPTION_FLUSHES) /* clang takes the option itself for some targets only */
+        ADD_WORDS(&command, "-Xclang", "-fdenormal-fp-math-f32=preserve-sign");
+    if (request->headers.count)
+        offer_headers(&command, request);
     add_words(&command, request->clang_options.items, request->clang_options.count);
+    PUSH(command, request->input);
+    return command;
+}
+
+static Command link_command(const Request *request)
+{
+    Command command = {0};
+    ADD_WORDS(&command, tool_path("link"));
+    if (!request->emit_llvm)
+        PUSH(command, "--only-kernels");
+    add_words(&command, request->link_options.items, request->link_options.count);
     PUSH(command, request->input);
     return command;
 }
@@ -219,8 +222,6 @@ static void print_pipeline(const Command *commands, size_t count, const char *in
 static void check_paths(const Request *request)
 {
     struct stat input, output;
-    if (has_suffix(request->input, ".spv"))
-        fail("%s: SPIR-V input is not supported", request->input);
     if (!strcmp(request->input, "-"))
         return;
     if (stat(request->input, &input))
@@ -241,14 +242,22 @@ int cc_command(int argc, char **argv)
     const Device *device = device_choose(request.device);
     check_paths(&request);
 
+    /* Stdin has no suffix to tell its language. */
+    bool is_stdin = !strcmp(request.input, "-"), is_ready = has_suffix(request.input, ".bc");
+    bool is_fed = is_stdin || is_ready;
+    Bytes input = is_fed ? read_file(request.input) : (Bytes){0};
+    is_ready |= is_stdin && is_bitcode(&input);
+
     size_t count = 0;
-    bool is_bitcode = has_suffix(request.input, ".bc");
     if (has_suffix(request.input, ".ll"))
         ADD_WORDS(&commands[count++], assembler, request.input, "-o", "-");
-    else if (!is_bitcode)
+    else if (has_suffix(request.input, ".spv") ||
+             (is_stdin && is_spirv((Span){input.items, input.count})))
+        commands[count++] = link_command(&request);
+    else if (!is_ready)
         commands[count++] = clang_command(&request, device);
     for (StageId id = 0; id < STAGE_COUNT && !request.emit_llvm; id++) {
-        if (id == STAGE_S2S && request.large_buffers)
+        if (id == STAGE_S2S && request.effects & OPTION_LARGE_BUFFERS)
             continue;
         Command *command = &commands[count++];
         ADD_WORDS(command, tool_path(stages[id].name), "-d", device->name);
@@ -260,12 +269,11 @@ int cc_command(int argc, char **argv)
             PUSH(*command, "-S");
     }
     if (request.verbose)
-        print_pipeline(commands, count, is_bitcode ? request.input : NULL);
+        print_pipeline(commands, count, is_fed && !is_stdin ? request.input : NULL);
 
-    Bytes bitcode = is_bitcode ? read_file(request.input) : (Bytes){0};
-    Bytes output = run_pipeline(commands, count, is_bitcode ? &bitcode : NULL);
+    Bytes output = run_pipeline(commands, count, is_fed ? &input : NULL);
     write_file(request.output, output.items, output.count);
-    free(bitcode.items);
+    free(input.items);
     free(output.items);
     return EXIT_SUCCESS;
 }

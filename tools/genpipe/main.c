@@ -10,7 +10,8 @@ static const struct {
     const char *name, *summary;
     int (*run)(int argc, char **argv); /* NULL for an executable of its own */
 } commands[] = {
-    {"cc", "compile OpenCL C or LLVM IR to a zebin, through all the stages", cc_command},
+    {"cc", "compile OpenCL C, SPIR-V or LLVM IR to a zebin, through all the stages", cc_command},
+    {"link", "join modules of SPIR-V or LLVM bitcode into one", NULL},
     {"report", "print the YAML reports of a stream or a zebin", report_command},
     {"env", "define the bare stage names in a shell: eval \"$(genpipe env)\"", env_command},
     {"run", "run an OpenCL program with genpipe as its compiler", NULL},

@@ -1,0 +1,107 @@
+/* SPIR-V to LLVM IR, by llvm-spirv. */
+#include "lib/build_options.h"
+#include "lib/ir/build.h"
+#include "lib/process.h"
+#include "tools/link/link.h"
+
+#include <string.h>
+
+static const char *reason_in(const char *complaint)
+{
+    const char *assertion = strstr(complaint, "Assertion ");
+    bool says_nothing =
+        !*complaint || !strncmp(complaint, "PLEASE submit", strlen("PLEASE submit"));
+    return assertion ? assertion : says_nothing ? "crashed" : complaint;
+}
+
+static Bytes run_translator(const char *name, Words words)
+{
+    /* It cannot read "-". */
+    Command command = {0};
+    ADD_WORDS(&command, "llvm-spirv-15", "-r", "/proc/self/fd/0", "-o", "-",
+              "--spirv-target-env=CL1.2", "--spirv-gen-kernel-arg-name-md",
+              "--preserve-ocl-kernel-arg-type-metadata-through-string");
+    Bytes input = {.items = (uint8_t *)words.items, .count = words.count * sizeof *words.items};
+    Bytes bitcode, complaint;
+    setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true); /* it reports bad input by aborting */
+    if (!try_command(&command, &input, &bitcode, &complaint)) {
+        PUSH(complaint, '\0');
+        const char *reason = reason_in((const char *)complaint.items);
+        fail("%s: the SPIR-V is invalid or not supported (llvm-spirv: %.*s)", name,
+             (int)strcspn(reason, "\n"), reason);
+    }
+    free(complaint.items);
+    free(command.items);
+    free(words.items);
+    return bitcode;
+}
+
+static bool calls_builtin(Value value, const char *prefix)
+{
+    Value callee = callee_of(value);
+    if (!callee || !LLVMIsDeclaration(callee) || strncmp(name_of(callee), "_Z", 2) != 0)
+        return false;
+    const char *name = name_of(callee) + 2;
+    return !strncmp(name + strspn(name, "0123456789"), prefix, strlen(prefix));
+}
+
+/* SPIR-V has a vector for each work-item function, which has nothing past the third dimension. The
+ * translator builds it from three calls. */
+static void ask_one_dimension(Value extract)
+{
+    Value vector = operand(extract, 0), function = NULL;
+    for (int i = 2; i >= 0; i--, vector = operand(vector, 0)) {
+        Value call = LLVMIsAInsertElementInst(vector) ? operand(vector, 1) : NULL;
+        if (!call || !calls_builtin(call, "get_") || (function && callee_of(call) != function) ||
+            !is_constant(operand(call, 0), i) || !is_constant(operand(vector, 2), i))
+            return;
+        function = callee_of(call);
+    }
+    build_before(extract);
+    Value dimension = resize(operand(extract, 1), ir.i32, false);
+    Value call =
+        LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, &dimension, 1, "");
+    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
+    replace(extract, call);
+}
+
+/* clang gives OpAny and OpAll the integers themselves, and the translator cuts off their signs. */
+static void keep_signs(Value call)
+{
+    Value narrowed = operand(call, 0);
+    if (!calls_builtin(narrowed, "convert_char"))
+        return;
+    build_before(call);
+    Value signs = compare_with(LLVMIntSLT, operand(narrowed, 0), 0);
+    LLVMSetOperand(call, 0, cast(LLVMSExt, signs, type_of(narrowed)));
+}
+
+static void mend(Value instruction)
+{
+    if (LLVMIsAExtractElementInst(instruction))
+        ask_one_dimension(instruction);
+    else if (calls_builtin(instruction, "anyDv") || calls_builtin(instruction, "allDv"))
+        keep_signs(instruction);
+    else if (callee_of(instruction) && is_kernel(callee_of(instruction)))
+        LLVMSetInstructionCallConv(instruction,
+                                   LLVMSPIRFUNCCallConv); /* LLVM now refuses a kernel's */
+}
+
+void translate_spirv(const char *name, Span module, int effects, bool only_kernels)
+{
+    Bytes bitcode = run_translator(name, restate_spirv(name, module, only_kernels));
+    ir.module = read_bitcode((Span){bitcode.items, bitcode.count}, false);
+    free(bitcode.items);
+    restore_handle_types();
+    FOR_FUNCTIONS (function, ir.module)
+        FOR_CODE (instruction, function)
+            mend(instruction);
+    verify_module(false);
+    if (!(effects & OPTION_EXACT))
+        allow_inexact_division();
+    /* The translator says this of a module none of whose kernels has ContractionOff. */
+    static const char contracts[] = "opencl.enable.FP_CONTRACT";
+    if (LLVMGetNamedMetadata(ir.module, contracts, strlen(contracts)) &&
+        kernel_from(LLVMGetFirstFunction(ir.module)))
+        apply_math_options(OPTION_CONTRACTS);
+}
