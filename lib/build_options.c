@@ -6,8 +6,7 @@
 
 enum {
     PREPROCESSOR = OPTION_FOR_CLANG | OPTION_HAS_VALUE,
-    MATH = OPTION_FOR_CLANG | OPTION_FOR_LINKER,
-    UNSAFE_MATH = MATH | OPTION_CONTRACTS | OPTION_UNSIGNED_ZEROS | OPTION_UNSAFE,
+    UNSAFE_MATH = OPTION_FOR_CLANG | OPTION_CONTRACTS | OPTION_UNSIGNED_ZEROS | OPTION_UNSAFE,
 };
 
 static const BuildOption options[] = {
@@ -23,20 +22,20 @@ static const BuildOption options[] = {
     {"-cl-std=CL3.0", OPTION_FOR_CLANG},
     {"-cl-single-precision-constant", OPTION_FOR_CLANG},
     {"-cl-fp32-correctly-rounded-divide-sqrt", OPTION_FOR_CLANG | OPTION_EXACT},
-    {"-cl-denorms-are-zero", OPTION_FOR_LINKER | OPTION_FLUSHES},
+    {"-cl-denorms-are-zero", OPTION_FLUSHES},
     {"-cl-mad-enable", OPTION_FOR_CLANG | OPTION_CONTRACTS},
-    {"-cl-no-signed-zeros", MATH | OPTION_UNSIGNED_ZEROS},
+    {"-cl-no-signed-zeros", OPTION_FOR_CLANG | OPTION_UNSIGNED_ZEROS},
     {"-cl-unsafe-math-optimizations", UNSAFE_MATH},
-    {"-cl-finite-math-only", MATH | OPTION_FINITE},
+    {"-cl-finite-math-only", OPTION_FOR_CLANG | OPTION_FINITE},
     {"-cl-fast-relaxed-math", UNSAFE_MATH | OPTION_FINITE},
     {"-cl-uniform-work-group-size", OPTION_FOR_CLANG | OPTION_UNIFORM_GROUPS},
-    {"-cl-intel-greater-than-4GB-buffer-required", OPTION_FOR_LINKER | OPTION_LARGE_BUFFERS},
+    {"-cl-intel-greater-than-4GB-buffer-required", OPTION_LARGE_BUFFERS},
     /* These only allow something, or ask for what is done anyway. */
-    {"-g", OPTION_FOR_LINKER},
-    {"-cl-kernel-arg-info", OPTION_FOR_LINKER},
+    {"-g", 0},
+    {"-cl-kernel-arg-info", 0},
     {"-cl-opt-disable", 0},
     {"-cl-strict-aliasing", 0},
-    {"-cl-no-subgroup-ifp", OPTION_FOR_LINKER},
+    {"-cl-no-subgroup-ifp", 0},
 };
 
 const BuildOption *find_build_option(const char *word)

@@ -8,7 +8,7 @@ typedef struct {
 } Wrapper;
 
 #define BITCODE_MAGIC "BC\xC0\xDE"
-enum { WRAPPER_MAGIC = 0x0B17C0DE, MAGIC_SIZE = 4 };
+enum { MAGIC_SIZE = 4 };
 
 static bool starts_with(const Bytes *input, const void *magic)
 {

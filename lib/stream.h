@@ -3,6 +3,8 @@
 
 #include "lib/memory.h"
 
+enum { WRAPPER_MAGIC = 0x0B17C0DE };
+
 typedef struct {
     const uint8_t *data;
     size_t size;

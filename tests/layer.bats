@@ -13,6 +13,10 @@ calls() {
     with_ours "$BUILD/tests/layer/calls" "$1"
 }
 
+linking() {
+    with_ours "$BUILD/tests/layer/linking" "$1"
+}
+
 # store_with OPTIONS
 store_with() {
     with_ours "$BUILD/tests/launch" --options "$1" store.cl 'store int[1]'
@@ -118,9 +122,7 @@ END
 
 @test "the other ways to IGC are refused by name" {
     run -0 calls refusals
-    for name in clCreateProgramWith{IL,BuiltInKernels} clCompileProgram clLinkProgram; do
-        [[ $output == *"$name is not supported yet"* ]]
-    done
+    [[ $output == *"clCreateProgramWithBuiltInKernels is not supported"* ]]
 }
 
 @test "the device promises only what we compile" {
@@ -138,6 +140,39 @@ END
 @test "a program's binary can be saved and loaded again" { calls binary; }
 @test "threads build side by side" { calls threads; }
 @test "builds work with SIGCHLD ignored and the standard streams closed" { calls daemon; }
+
+@test "objects and libraries are linked into an executable" { linking objects; }
+@test "embedded headers are found first, and by each other" {
+    echo '#error the embedded one comes first' >value.h
+    echo '#define ON_DISK 1000' >disk.h
+    linking headers
+}
+@test "link options reach objects, and the libraries that allow it" { linking options; }
+@test "a link's log names undefined and duplicate symbols with their lines" { linking symbols; }
+@test "compiling and linking refuse bad arguments" { linking misuse; }
+
+@test "objects and libraries can be saved, and loaded by another process for the same device" {
+    linking save
+    linking load
+    llvm-dis-22 object -o - | grep -q 'define.*spir_kernel'
+    [[ ${GPU:-} != real ]] || return 0
+    GENPIPE_DEVICE=kbl run -1 linking load
+    [[ $output == *"that genpipe made for the device"* ]]
+}
+
+@test "a program of SPIR-V is built, compiled and linked" {
+    echo 'int far(int); kernel void store(global int *out) { *out = far(2); }' >caller.cl
+    for name in store caller; do
+        ocloc compile -q -device "$(ocloc_device)" -spv_only -file $name.cl -output $name \
+            -output_no_suffix -options '-DVALUE=6 -cl-kernel-arg-info'
+    done
+    linking il
+}
+
+@test "specialization constants take their values at each build" {
+    spirv-as --target-env spv1.2 "$ROOT/tests/layer/constants.spvasm" -o constants.spv
+    linking constants
+}
 
 @test "the example runs its compiled kernel" {
     genpipe cc "$ROOT/examples/saxpy.cl" -o saxpy.zebin

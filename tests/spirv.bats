@@ -159,7 +159,7 @@ END
     refused 'k.spv: the SPIR-V is invalid or not supported \(llvm-spirv: ' k.spv
 }
 
-@test "link joins SPIR-V and bitcode, and applies an option to the files after it" {
+@test "link joins SPIR-V and bitcode, and applies its options to all that are not taken as they are" {
     echo 'float far(float a, float b) { float square = a * a; return square + b; }' >far.cl
     cat >near.cl <<'END'
 float far(float a, float b);
@@ -172,9 +172,9 @@ kernel void both(float a, float b, global float *out)
 END
     by_ocloc far.cl
     genpipe cc --emit-llvm near.cl -o near.bc
-    genpipe link near.bc -cl-mad-enable k.spv | genpipe cc - -o k.zebin
+    genpipe link -cl-mad-enable --as-is near.bc k.spv | genpipe cc - -o k.zebin
     on_gpu "$BUILD/tests/launch" k.zebin "both ${operands/[[]1/[2} ==0,0x1p-24"
-    genpipe link k.spv -cl-mad-enable - <near.bc | genpipe cc - -o k.zebin
+    genpipe link --as-is k.spv -cl-mad-enable - <near.bc | genpipe cc - -o k.zebin
     on_gpu "$BUILD/tests/launch" k.zebin "both ${operands/[[]1/[2} ==0x1p-24,0"
 }
 

@@ -1,35 +1,11 @@
 /* Makes OpenCL calls through the layer and checks the answers: calls CASE. See tests/layer.bats. */
-#define CL_USE_DEPRECATED_OPENCL_1_2_APIS
-#include "lib/memory.h"
+#include "tests/layer/client.h"
 
-#include <CL/cl_ext.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
-#define EXPECT(condition) ((condition) ? (void)0 : fail("line %d: %s", __LINE__, #condition))
-
-/* The answer to a query that must succeed; its first arguments follow the function. */
-#define ASK(type, function, ...)                                                                   \
-    __extension__({                                                                                \
-        type answer_;                                                                              \
-        EXPECT(function(__VA_ARGS__, sizeof answer_, &answer_, NULL) == CL_SUCCESS);               \
-        answer_;                                                                                   \
-    })
-#define TEXT(function, ...)                                                                        \
-    __extension__({                                                                                \
-        size_t size_;                                                                              \
-        EXPECT(function(__VA_ARGS__, 0, NULL, &size_) == CL_SUCCESS && size_ <= sizeof text);      \
-        EXPECT(function(__VA_ARGS__, size_, text, NULL) == CL_SUCCESS);                            \
-        EXPECT(strlen(text) + 1 == size_);                                                         \
-        text;                                                                                      \
-    })
-#define BUILD_TEXT(program, name) TEXT(clGetProgramBuildInfo, program, device, name)
-#define BUILD_NUMBER(program, name) ASK(cl_int, clGetProgramBuildInfo, program, device, name)
-
-enum { THREADS = 4, TEXT_SIZE = 16384 };
+enum { THREADS = 4 };
 
 static const char two_kernels[] =
     "kernel void store(global int *out) { *out = VALUE; }\n"
@@ -37,56 +13,11 @@ static const char two_kernels[] =
     "void shaped(global const float4 *restrict in, local volatile int *scratch,\n"
     "            constant uint *table, ushort count) {}\n";
 
-static cl_platform_id platform;
-static cl_device_id device;
-static cl_context context;
-static cl_command_queue queue;
-static char text[TEXT_SIZE];
-
-static bool same(const char *a, const char *b)
-{
-    return !strcmp(a, b);
-}
-
-static cl_program create(const char *source)
-{
-    /* Two pieces, one of them ended by its length. */
-    const char *pieces[] = {"/* start */ ignored", source};
-    size_t lengths[] = {strlen("/* start */"), 0};
-    cl_program program = clCreateProgramWithSource(context, 2, pieces, lengths, NULL);
-    EXPECT(program);
-    return program;
-}
-
-static cl_int build(cl_program program, const char *options)
-{
-    return clBuildProgram(program, 0, NULL, options, NULL, NULL);
-}
-
 static cl_program built(const char *options)
 {
     cl_program program = create(two_kernels);
     EXPECT(build(program, options) == CL_SUCCESS);
     return program;
-}
-
-static cl_kernel kernel_of(cl_program program, const char *name)
-{
-    cl_kernel kernel = clCreateKernel(program, name, NULL);
-    EXPECT(kernel);
-    return kernel;
-}
-
-/* Runs `store`, releases it, and gives what it stored. */
-static int stored_by(cl_kernel kernel)
-{
-    int value = 0;
-    cl_mem buffer = clCreateBuffer(context, CL_MEM_COPY_HOST_PTR, sizeof value, &value, NULL);
-    EXPECT(!clSetKernelArg(kernel, 0, sizeof buffer, &buffer));
-    EXPECT(!clEnqueueTask(queue, kernel, 0, NULL, NULL));
-    EXPECT(!clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, sizeof value, &value, 0, NULL, NULL));
-    EXPECT(!clReleaseMemObject(buffer) && !clReleaseKernel(kernel));
-    return value;
 }
 
 static void test_unbuilt(void)
@@ -225,30 +156,21 @@ static void test_lifetime(void)
     EXPECT(is_gone);
 }
 
-static cl_program from_binary(const unsigned char *binary, size_t size, cl_int *status)
-{
-    cl_int verdict;
-    cl_program program =
-        clCreateProgramWithBinary(context, 1, &device, &size, &binary, &verdict, status);
-    EXPECT(verdict == *status);
-    return program;
-}
-
 static void test_binary(void)
 {
     cl_program program = built("-DVALUE=9 -cl-kernel-arg-info");
-    size_t size = ASK(size_t, clGetProgramInfo, program, CL_PROGRAM_BINARY_SIZES);
-    unsigned char *binary = allocate(size, 1);
-    EXPECT(!clGetProgramInfo(program, CL_PROGRAM_BINARIES, sizeof binary, &binary, NULL));
-
+    Bytes binary = binary_of(program);
     cl_int status;
-    cl_program copy = from_binary(binary, size, &status);
+    cl_program copy = from_binary(binary, &status);
     EXPECT(copy && build(copy, "") == CL_SUCCESS);
     cl_kernel kernel = kernel_of(copy, "store");
     EXPECT(ASK(cl_program, clGetKernelInfo, kernel, CL_KERNEL_PROGRAM) == copy);
     EXPECT(same(TEXT(clGetKernelArgInfo, kernel, 0, CL_KERNEL_ARG_NAME), "out"));
     EXPECT(stored_by(kernel) == 9);
-    EXPECT(!from_binary(binary, 100, &status) && status == CL_INVALID_BINARY);
+    Bytes again = binary_of(copy);
+    EXPECT(again.count == binary.count && !memcmp(again.items, binary.items, binary.count));
+    binary.count = 100;
+    EXPECT(!from_binary(binary, &status) && status == CL_INVALID_BINARY);
 }
 
 static void *build_in_thread(void *number)
@@ -282,28 +204,6 @@ static void test_daemon(void)
     EXPECT(!close(STDIN_FILENO) && !close(STDOUT_FILENO));
     EXPECT(build(create(two_kernels), "") == CL_BUILD_PROGRAM_FAILURE);
     EXPECT(stored_by(kernel_of(built("-DVALUE=4"), "store")) == 4);
-}
-
-static void test_refusals(void)
-{
-    static const cl_uint spirv[] = {0x07230203, 0x10000, 0, 1, 0};
-    cl_int status;
-    EXPECT(!clCreateProgramWithIL(context, spirv, sizeof spirv, &status) &&
-           status == CL_INVALID_OPERATION);
-    clCreateProgramWithILKHR_fn create_with_il =
-        clGetExtensionFunctionAddressForPlatform(platform, "clCreateProgramWithILKHR");
-    EXPECT(!create_with_il(context, spirv, sizeof spirv, &status) &&
-           status == CL_INVALID_OPERATION);
-    EXPECT(!from_binary((const unsigned char *)spirv, sizeof spirv, &status) &&
-           status == CL_INVALID_BINARY);
-    EXPECT(!clCreateProgramWithBuiltInKernels(context, 1, &device, "any", &status));
-
-    cl_program program = create(two_kernels);
-    EXPECT(clCompileProgram(program, 0, NULL, "-DVALUE=1", 0, NULL, NULL, NULL, NULL) ==
-           CL_COMPILE_PROGRAM_FAILURE);
-    EXPECT(strstr(BUILD_TEXT(program, CL_PROGRAM_BUILD_LOG), "clCompileProgram is not supported"));
-    EXPECT(!clLinkProgram(context, 0, NULL, "", 1, &program, NULL, NULL, &status) &&
-           status == CL_LINKER_NOT_AVAILABLE);
 }
 
 static bool lists(cl_device_info query, const char *name)
@@ -355,15 +255,24 @@ static void test_device(void)
     expect_agreement(CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT, "__opencl_c_generic_address_space");
     EXPECT(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_IMAGE_SUPPORT) ==
            is_defined("__IMAGE_SUPPORT__"));
-    EXPECT(same(TEXT(clGetDeviceInfo, device, CL_DEVICE_IL_VERSION), ""));
+    EXPECT(strstr(TEXT(clGetDeviceInfo, device, CL_DEVICE_IL_VERSION), "SPIR-V_1.0 SPIR-V_1.1"));
+    EXPECT(lists(CL_DEVICE_ILS_WITH_VERSION, "SPIR-V"));
+    EXPECT(lists(CL_DEVICE_EXTENSIONS_WITH_VERSION, "cl_khr_il_program"));
+    EXPECT(ASK(cl_bool, clGetDeviceInfo, device, CL_DEVICE_LINKER_AVAILABLE));
     EXPECT(strstr(TEXT(clGetDeviceInfo, device, CL_DRIVER_VERSION), "+genpipe"));
     EXPECT(ASK(cl_ulong, clGetDeviceInfo, device, CL_DEVICE_LOCAL_MEM_SIZE) == 65536);
 }
 
-static const struct {
-    const char *name;
-    void (*test)(void);
-} cases[] = {
+static void test_refusals(void)
+{
+    static const cl_uint spirv[] = {0x07230203, 0x10000, 0, 1, 0};
+    cl_int status;
+    EXPECT(!from_binary((Bytes){.items = (uint8_t *)spirv, .count = sizeof spirv}, &status) &&
+           status == CL_INVALID_BINARY);
+    EXPECT(!clCreateProgramWithBuiltInKernels(context, 1, &device, "any", &status));
+}
+
+static const Case cases[] = {
     {"unbuilt", test_unbuilt}, {"program", test_program},   {"kernel", test_kernel},
     {"rebuild", test_rebuild}, {"callback", test_callback}, {"lifetime", test_lifetime},
     {"binary", test_binary},   {"threads", test_threads},   {"daemon", test_daemon},
@@ -372,14 +281,5 @@ static const struct {
 
 int main(int argc, char **argv)
 {
-    tool_name = "calls";
-    size_t chosen = 0;
-    while (argc != 2 || !same(cases[chosen].name, argv[1]))
-        if (++chosen == COUNT_OF(cases))
-            fail_usage("usage: calls CASE");
-    EXPECT(!clGetPlatformIDs(1, &platform, NULL));
-    EXPECT(!clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &device, NULL));
-    EXPECT(context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL));
-    EXPECT(queue = clCreateCommandQueue(context, device, 0, NULL));
-    cases[chosen].test();
+    return run_case(cases, COUNT_OF(cases), argc, argv);
 }

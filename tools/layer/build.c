@@ -1,5 +1,6 @@
-/* clBuildProgram. The lock is free while the compiler runs, so threads build side by side. The work
- * is done on a draft of the program's builds, which replaces them at the end. */
+/* The course of a build, a compilation or a link. The lock is free while the compiler runs, so
+ * threads build side by side. The work is done on a draft of the program's builds, which replaces
+ * them at the end. */
 #include "tools/layer/layer.h"
 
 #include <string.h>
@@ -17,11 +18,13 @@ static cl_int check_request(const BuildRequest *request, Program *program)
     if (!request->devices != !request->device_count || (request->user_data && !request->callback))
         return CL_INVALID_VALUE;
     if (!program)
-        return CL_INVALID_PROGRAM;
+        return unlisted_error(request->handle);
     for (cl_uint i = 0; i < request->device_count; i++)
         if (!find_build(program, request->devices[i]))
             return CL_INVALID_DEVICE;
-    return program->is_building || program->kernel_references ? CL_INVALID_OPERATION : CL_SUCCESS;
+    bool is_busy = program->is_building || program->kernel_references;
+    return is_busy || !(request->origins >> program->origin & 1) ? CL_INVALID_OPERATION
+                                                                 : CL_SUCCESS;
 }
 
 /* Makes the program ours until finish_build. */
@@ -57,26 +60,15 @@ static void finish_build(Program *program, const Build *draft, cl_program execut
         runtime->clReleaseProgram(earlier);
 }
 
-/* The data is NULL on failure. */
-static Blob source_of(cl_program handle)
-{
-    size_t size = 0;
-    runtime->clGetProgramInfo(handle, CL_PROGRAM_SOURCE, 0, NULL, &size);
-    char *text = calloc(size + 1, 1);
-    if (text && !runtime->clGetProgramInfo(handle, CL_PROGRAM_SOURCE, size, text, NULL))
-        return (Blob){(unsigned char *)text, strlen(text)};
-    free(text);
-    return (Blob){0};
-}
-
 static void mark_failed(Build *build)
 {
     build->status = CL_BUILD_ERROR;
     free(build->binary.data);
     build->binary = (Blob){0};
+    build->type = CL_PROGRAM_BINARY_TYPE_NONE;
 }
 
-/* Hands the runtime every binary there is. Gives no executable if there is none. */
+/* Hands the runtime every executable there is. Gives no executable if there is none. */
 static cl_int load(const Program *program, const Build *draft, cl_program *executable)
 {
     cl_device_id devices[program->device_count];
@@ -84,7 +76,7 @@ static cl_int load(const Program *program, const Build *draft, cl_program *execu
     size_t sizes[program->device_count];
     cl_uint count = 0;
     for (const Build *build = draft; build < draft + program->device_count; build++) {
-        if (build->binary.size) {
+        if (build->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE) {
             devices[count] = build->device;
             binaries[count] = build->binary.data;
             sizes[count++] = build->binary.size;
@@ -123,25 +115,21 @@ static cl_int settle(const Program *program, Build *draft, cl_int verdict)
     return verdict ? CL_BUILD_PROGRAM_FAILURE : CL_SUCCESS;
 }
 
-static cl_int make_builds(const BuildRequest *request, Program *program,
-                          cl_int (*step)(Build *build, Blob source))
+static cl_int make_builds(const BuildRequest *request, Program *program)
 {
     Build draft[program->device_count];
     memcpy(draft, program->builds, sizeof draft);
-    Blob source = source_of(request->handle);
     cl_int status = CL_SUCCESS;
     for (Build *build = draft; build < draft + program->device_count; build++) {
         if (build->status != CL_BUILD_IN_PROGRESS)
             continue;
         build->options = strdup(request->options ? request->options : "");
-        cl_int outcome =
-            source.data && build->options ? step(build, source) : CL_OUT_OF_HOST_MEMORY;
+        cl_int outcome = build->options ? request->step(request, build) : CL_OUT_OF_HOST_MEMORY;
         if (outcome) {
             mark_failed(build);
             status = outcome;
         }
     }
-    free(source.data);
 
     cl_program executable = NULL;
     cl_int loaded = settle(program, draft, load(program, draft, &executable));
@@ -149,33 +137,22 @@ static cl_int make_builds(const BuildRequest *request, Program *program,
     return status ? status : loaded;
 }
 
-cl_int run_build(const BuildRequest *request, cl_int (*step)(Build *build, Blob source))
+cl_int run_build(const BuildRequest *request)
 {
     Program *program;
     cl_int status = start_build(request, &program);
     if (status)
         return status;
-    status = make_builds(request, program, step);
+    status = make_builds(request, program);
     if (request->callback)
         request->callback(request->handle, request->user_data);
     release_program(request->handle);
     return status;
 }
 
-static cl_int CL_API_CALL build_program(cl_program handle, cl_uint device_count,
-                                        const cl_device_id *devices, const char *options,
-                                        BuildCallback callback, void *user_data)
+cl_int rename_error(cl_int status, cl_int bad_options, cl_int failure)
 {
-    lock_programs();
-    bool is_from_source = find_program(handle);
-    unlock_programs();
-    if (!is_from_source)
-        return runtime->clBuildProgram(handle, device_count, devices, options, callback, user_data);
-    return run_build(&(BuildRequest){handle, device_count, devices, options, callback, user_data},
-                     compile);
-}
-
-void install_builds(cl_icd_dispatch *table)
-{
-    table->clBuildProgram = build_program;
+    return status == CL_INVALID_BUILD_OPTIONS   ? bad_options
+           : status == CL_BUILD_PROGRAM_FAILURE ? failure
+                                                : status;
 }

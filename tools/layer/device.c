@@ -1,5 +1,6 @@
 /* Which device we compile for, and what it tells the application about itself. Applications pick
  * their kernels by these answers, so the device promises only what our compiler accepts. */
+#include "lib/spirv.h"
 #include "tools/layer/layer.h"
 
 #include <stdio.h>
@@ -31,6 +32,9 @@ static const char host_extensions[] =
     "cl_intel_device_attribute_query cl_intel_driver_diagnostics cl_intel_mem_force_host_memory "
     "cl_intel_unified_shared_memory";
 
+static const char spirv_extensions[] =
+    "cl_khr_il_program cl_khr_spirv_linkonce_odr cl_khr_spirv_no_integer_wrap_decoration";
+
 static const char language_features[] = "__opencl_c_int64";
 
 /* What OpenCL 3.0 has a device answer when it lacks an optional feature: zeros of this size. */
@@ -58,9 +62,6 @@ static const struct {
     {"__opencl_c_program_scope_global_variables", CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE,
      sizeof(size_t)},
     {NULL, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool)},
-    {NULL, CL_DEVICE_LINKER_AVAILABLE, sizeof(cl_bool)},
-    {NULL, CL_DEVICE_IL_VERSION, sizeof ""},
-    {NULL, CL_DEVICE_ILS_WITH_VERSION, 0},
     {NULL, CL_DEVICE_BUILT_IN_KERNELS, sizeof ""},
     {NULL, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
 };
@@ -97,7 +98,7 @@ const Device *target_of(cl_device_id device)
 static bool is_offered(const Device *target, const char *name)
 {
     return has_word(target->extensions, name) || has_word(host_extensions, name) ||
-           has_word(language_features, name);
+           has_word(spirv_extensions, name) || has_word(language_features, name);
 }
 
 /* Each filter drops from `list` what we do not offer, and returns the new size. */
@@ -158,6 +159,18 @@ static cl_int reply_atomics(Reply reply, cl_device_id device, cl_device_info nam
     return status ? status : reply_bytes(reply, &ours, sizeof ours);
 }
 
+static cl_int reply_spirv_versions(Reply reply, cl_device_info name)
+{
+    cl_name_version versions[SPIRV_LAST_MINOR + 1];
+    char text[VERSION_SIZE], *end = text;
+    for (int minor = 0; minor <= SPIRV_LAST_MINOR; minor++) {
+        versions[minor] = (cl_name_version){CL_MAKE_VERSION(1, minor, 0), "SPIR-V"};
+        end += sprintf(end, "%sSPIR-V_1.%d", minor ? " " : "", minor);
+    }
+    return name == CL_DEVICE_IL_VERSION ? reply_text(reply, text)
+                                        : reply_bytes(reply, versions, sizeof versions);
+}
+
 /* Applications key their caches of binaries by this, so ours and IGC's stay apart. */
 static cl_int reply_driver_version(Reply reply, cl_device_id device)
 {
@@ -184,6 +197,8 @@ static cl_int CL_API_CALL get_device_info(cl_device_id device, cl_device_info na
     case CL_DEVICE_OPENCL_C_FEATURES: return reply_filtered(reply, device, name, filter_versions);
     case CL_DEVICE_ATOMIC_MEMORY_CAPABILITIES:
     case CL_DEVICE_ATOMIC_FENCE_CAPABILITIES: return reply_atomics(reply, device, name);
+    case CL_DEVICE_IL_VERSION:
+    case CL_DEVICE_ILS_WITH_VERSION: return reply_spirv_versions(reply, name);
     case CL_DRIVER_VERSION: return reply_driver_version(reply, device);
     default: return runtime->clGetDeviceInfo(device, name, room, value, size);
     }

@@ -1,9 +1,12 @@
 /* The two entry points that the loader calls, and the conventions of OpenCL's calls. */
 #include "tools/layer/layer.h"
 
+#include <stdarg.h>
 #include <string.h>
 
 #define EXPORTED __attribute__((visibility("default")))
+
+enum { MESSAGE_SIZE = 256 };
 
 const cl_icd_dispatch *runtime;
 
@@ -36,6 +39,23 @@ void *no_object(cl_int *status, cl_int error)
     return NULL;
 }
 
+cl_int refuse(cl_int error, const char *format, ...)
+{
+    va_list arguments;
+    char message[MESSAGE_SIZE];
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "genpipe run: error: %s\n", message);
+    return error;
+}
+
+Blob copy_blob(const void *data, size_t size)
+{
+    unsigned char *copy = calloc(size + 1, 1);
+    return copy ? (Blob){memcpy(copy, data, size), size} : (Blob){0};
+}
+
 EXPORTED cl_int CL_API_CALL clGetLayerInfo(cl_layer_info name, size_t room, void *value,
                                            size_t *size)
 {
@@ -58,12 +78,14 @@ EXPORTED cl_int CL_API_CALL clInitLayer(cl_uint entry_count, const cl_icd_dispat
     runtime = target;
     find_compiler();
     install_arguments(&table);
-    install_builds(&table);
+    install_binaries(&table);
+    install_compiles(&table);
     install_devices(&table);
+    install_il(&table);
     install_kernels(&table);
+    install_links(&table);
     install_programs(&table);
     install_queries(&table);
-    install_refusals(&table);
     *our_entry_count = MIN(entry_count, sizeof table / sizeof(void *));
     *ours = &table;
     return CL_SUCCESS;

@@ -1,4 +1,4 @@
-/* The list of source programs, and their lifetime. */
+/* The list of our programs, and their lifetime. */
 #include "tools/layer/layer.h"
 
 #include <pthread.h>
@@ -43,23 +43,48 @@ Build *find_build(Program *program, cl_device_id device)
     return NULL;
 }
 
-static Program *new_program(cl_program handle)
+static bool includes(const cl_device_id *devices, cl_uint count, cl_device_id device)
 {
-    cl_uint count;
-    if (runtime->clGetProgramInfo(handle, CL_PROGRAM_NUM_DEVICES, sizeof count, &count, NULL))
-        return NULL;
-    cl_device_id devices[count];
-    if (runtime->clGetProgramInfo(handle, CL_PROGRAM_DEVICES, sizeof devices, devices, NULL))
-        return NULL;
-    Program *program = calloc(1, sizeof *program + count * sizeof(Build));
-    if (!program)
-        return NULL;
-    program->handle = handle;
-    program->references = 1;
-    program->device_count = count;
+    while (count && devices[count - 1] != device)
+        count--;
+    return count;
+}
+
+/* Takes over the handle, which is for all the devices of its context. */
+static Program *list_program(Origin origin, cl_program handle, cl_uint count,
+                             const cl_device_id *devices, cl_int *status)
+{
+    cl_uint all_count = 1;
+    runtime->clGetProgramInfo(handle, CL_PROGRAM_NUM_DEVICES, sizeof all_count, &all_count, NULL);
+    cl_device_id all[all_count];
+    cl_int error = runtime->clGetProgramInfo(handle, CL_PROGRAM_DEVICES, sizeof all, all, NULL);
+    if (!devices)
+        devices = all, count = all_count;
+    for (cl_uint i = 0; i < count && !error; i++)
+        if (!includes(all, all_count, devices[i]) || includes(devices, i, devices[i]))
+            error = CL_INVALID_DEVICE;
+    Program *program = error ? NULL : calloc(1, sizeof *program + count * sizeof(Build));
+    if (!program) {
+        runtime->clReleaseProgram(handle);
+        return no_object(status, error ? error : CL_OUT_OF_HOST_MEMORY);
+    }
+    *program =
+        (Program){.handle = handle, .origin = origin, .references = 1, .device_count = count};
     for (cl_uint i = 0; i < count; i++)
         program->builds[i] = (Build){.device = devices[i], .status = CL_BUILD_NONE};
+    lock_programs();
+    program->next = programs;
+    programs = program;
+    unlock_programs();
     return program;
+}
+
+Program *create_program(Origin origin, cl_context context, cl_uint count,
+                        const cl_device_id *devices, cl_int *status)
+{
+    cl_program handle =
+        runtime->clCreateProgramWithSource(context, 1, &(const char *){" "}, NULL, status);
+    return handle ? list_program(origin, handle, count, devices, status) : NULL;
 }
 
 static cl_program CL_API_CALL create_with_source(cl_context context, cl_uint count,
@@ -68,18 +93,24 @@ static cl_program CL_API_CALL create_with_source(cl_context context, cl_uint cou
 {
     cl_program handle =
         runtime->clCreateProgramWithSource(context, count, strings, lengths, status);
-    if (!handle)
-        return NULL;
-    Program *program = new_program(handle);
-    if (!program) {
-        runtime->clReleaseProgram(handle);
-        return no_object(status, CL_OUT_OF_HOST_MEMORY);
-    }
-    lock_programs();
-    program->next = programs;
-    programs = program;
-    unlock_programs();
-    return handle;
+    return handle && list_program(FROM_SOURCE, handle, 0, NULL, status) ? handle : NULL;
+}
+
+/* Their code is IGC's. */
+static cl_program CL_API_CALL create_with_built_in_kernels(cl_context context, cl_uint count,
+                                                           const cl_device_id *devices,
+                                                           const char *names, cl_int *status)
+{
+    (void)context, (void)count, (void)devices, (void)names;
+    return no_object(
+        status, refuse(CL_INVALID_VALUE, "clCreateProgramWithBuiltInKernels is not supported"));
+}
+
+cl_int unlisted_error(cl_program handle)
+{
+    bool is_program =
+        handle && !runtime->clGetProgramInfo(handle, CL_PROGRAM_NUM_DEVICES, 0, NULL, NULL);
+    return is_program ? CL_INVALID_OPERATION : CL_INVALID_PROGRAM;
 }
 
 cl_int retain_program(Program *program)
@@ -109,8 +140,12 @@ static void destroy(Program *program)
 {
     if (program->executable)
         runtime->clReleaseProgram(program->executable);
-    for (cl_uint i = 0; i < program->device_count; i++)
+    for (cl_uint i = 0; i < program->device_count; i++) {
         clear_build(&program->builds[i]);
+        free(program->builds[i].given.data);
+    }
+    free(program->il.data);
+    free(program->specialized_il.data);
     free(program);
 }
 
@@ -130,6 +165,7 @@ cl_int release_program(cl_program handle)
 void install_programs(cl_icd_dispatch *table)
 {
     table->clCreateProgramWithSource = create_with_source;
+    table->clCreateProgramWithBuiltInKernels = create_with_built_in_kernels;
     table->clRetainProgram = retain_handle;
     table->clReleaseProgram = release_program;
 }

@@ -26,6 +26,14 @@ static cl_int reply_binaries(Reply reply, const Program *program)
     return reply_bytes((Reply){.size = reply.size}, NULL, size);
 }
 
+static cl_int reply_devices(Reply reply, const Program *program)
+{
+    cl_device_id devices[program->device_count];
+    for (cl_uint i = 0; i < program->device_count; i++)
+        devices[i] = program->builds[i].device;
+    return reply_bytes(reply, devices, sizeof devices);
+}
+
 /* For questions about the code. Before a build, the handle gives the right error. */
 static cl_program code_of(const Program *program)
 {
@@ -36,6 +44,13 @@ static cl_int program_info(const Program *program, cl_program_info name, Reply r
 {
     cl_program asked = program->handle;
     switch (name) {
+    case CL_PROGRAM_NUM_DEVICES: return reply_uint(reply, program->device_count);
+    case CL_PROGRAM_DEVICES: return reply_devices(reply, program);
+    case CL_PROGRAM_IL: return reply_bytes(reply, program->il.data, program->il.size);
+    case CL_PROGRAM_SOURCE:
+        if (program->origin != FROM_SOURCE)
+            return reply_text(reply, "");
+        break;
     case CL_PROGRAM_BINARY_SIZES: return reply_binary_sizes(reply, program);
     case CL_PROGRAM_BINARIES: return reply_binaries(reply, program);
     case CL_PROGRAM_NUM_KERNELS:
@@ -63,14 +78,12 @@ static cl_int build_info(const Program *program, const Build *build, cl_program_
 {
     if (!build)
         return CL_INVALID_DEVICE;
-    bool is_built = build->status == CL_BUILD_SUCCESS;
+    bool is_built = build->type == CL_PROGRAM_BINARY_TYPE_EXECUTABLE;
     switch (name) {
     case CL_PROGRAM_BUILD_STATUS: return reply_bytes(reply, &build->status, sizeof build->status);
     case CL_PROGRAM_BUILD_OPTIONS: return reply_text(reply, build->options);
     case CL_PROGRAM_BUILD_LOG: return reply_text(reply, build->log);
-    case CL_PROGRAM_BINARY_TYPE:
-        return reply_uint(reply, is_built ? CL_PROGRAM_BINARY_TYPE_EXECUTABLE
-                                          : CL_PROGRAM_BINARY_TYPE_NONE);
+    case CL_PROGRAM_BINARY_TYPE: return reply_uint(reply, build->type);
     default:
         return runtime->clGetProgramBuildInfo(is_built ? code_of(program) : program->handle,
                                               build->device, name, reply.room, reply.value,

@@ -12,32 +12,35 @@ static const char usage[] =
     "usage: genpipe link [OPTION...] FILE... >OUTPUT\n"
     "join modules of SPIR-V or LLVM bitcode into one module of bitcode; - is stdin\n\n"
     "  --only-kernels  of a single module of SPIR-V, read only what its kernels reach\n"
-    "  -cl-*           OpenCL's math options, each for the files after it";
+    "  -cl-*           OpenCL's math options\n"
+    "  --as-is FILE    an input that they do not apply to";
 
 typedef struct {
     const char *path;
-    int effects;
+    bool is_as_is;
     LLVMModuleRef module;
 } Input;
 
 static LIST(Input) inputs;
 static bool only_kernels;
+static int option_effects;
 
 static void parse_arguments(char **argv)
 {
-    int effects = 0;
     for (char **word = argv + 1; *word; word++) {
         const BuildOption *option = find_build_option(*word);
         if (!strcmp(*word, "--help"))
             exit(puts(usage) == EOF);
         else if (!strcmp(*word, "--only-kernels"))
             only_kernels = true;
-        else if (option && option->effects & (OPTION_FOR_LINKER | OPTION_CHANGES_IR))
-            effects |= option->effects;
+        else if (option && option->effects & OPTION_CHANGES_IR)
+            option_effects |= option->effects;
+        else if (!strcmp(*word, "--as-is") && word[1])
+            PUSH(inputs, (Input){.path = *++word, .is_as_is = true});
         else if (**word == '-' && (*word)[1])
             fail_usage("unknown option '%s'", *word);
         else
-            PUSH(inputs, (Input){.path = *word, .effects = effects});
+            PUSH(inputs, (Input){.path = *word});
     }
     if (!inputs.count)
         fail_usage("no input given; try 'genpipe link --help'");
@@ -48,10 +51,11 @@ static void parse_arguments(char **argv)
 static void load(Input *input)
 {
     const char *name = strcmp(input->path, "-") ? input->path : "<stdin>";
+    int effects = input->is_as_is ? 0 : option_effects;
     Bytes bytes = read_file(input->path);
     Span whole = {bytes.items, bytes.count};
     if (is_spirv(whole)) {
-        translate_spirv(name, whole, input->effects, only_kernels);
+        translate_spirv(name, whole, effects, only_kernels);
     } else if (is_bitcode(&bytes)) {
         blame_input_for_crashes(true);
         ir.module = read_bitcode(stream_split(&bytes).payload, false);
@@ -65,8 +69,8 @@ static void load(Input *input)
         fail("%s: the module is for the target '%s', not for spir64", name, target);
     if (LLVMGetNamedMetadataNumOperands(ir.module, "genpipe.stages"))
         fail("%s: the module has been through a stage, and can no longer be linked", name);
-    if (input->effects & OPTION_CHANGES_IR)
-        apply_math_options(input->effects);
+    if (effects)
+        apply_math_options(effects);
     input->module = ir.module;
 }
 
