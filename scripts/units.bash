@@ -9,6 +9,10 @@ die() {
     exit "${2:-1}"
 }
 
+has_images() {
+    genpipe cc --emit-llvm - -o /dev/null <<<'constant int yes = __IMAGE_SUPPORT__;' 2>/dev/null
+}
+
 # Takes the script's arguments after its options, BUILD_DIR [UNIT...]. Sets `units` to those of them
 # that GENPIPE_DEVICE can run.
 choose_units() {
@@ -18,12 +22,13 @@ choose_units() {
     PATH=$BUILD/bin:$PATH
     shift
 
-    local name known lacks=images
-    known=$(awk -F '\t' 'NR > 1 && $5 !~ /images/ { printf " %s", $1 }' "$TABLE")
+    local name known lacks='^$'
+    known=$(awk -F '\t' 'NR > 1 { printf " %s", $1 }' "$TABLE")
     for name; do
         [[ "$known " == *" $name "* ]] || die "no unit '$name'; there are:$known" 2
     done
     has_doubles || lacks+='|fp64'
+    has_images || lacks+='|images'
     # shellcheck disable=SC2034 # for the caller
     mapfile -t units < <(awk -F '\t' -v lacks="$lacks" -v wanted=" ${*:-$known} " \
         '$5 !~ lacks && index(wanted, " " $1 " ") { print $1 }' "$TABLE")
