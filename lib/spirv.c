@@ -24,8 +24,7 @@ const char *spirv_fault(Span module)
         return "only the versions 1.0 to 1.4 of SPIR-V are supported";
 
     bool is_in_function = false;
-    FOR_SPIRV(instruction, module)
-    {
+    FOR_SPIRV (instruction, module) {
         SpvOp opcode = spirv_opcode(instruction);
         if (!spirv_length(instruction) || spirv_length(instruction) > words + count - instruction)
             return DAMAGED;

@@ -141,6 +141,18 @@ END
     refused_from prep 'bad.cl:1: .*pipe.* not supported'
 }
 
+@test "pipes and device-side enqueue in source" {
+    printf '%s\n' 'kernel void k(global int *a)' '{' \
+        'enqueue_kernel(get_default_queue(), 0, ndrange_1D(1), ^{ *a = 1; });' '}' >enqueue.cl
+    printf '%s\n' '' '' 'kernel void k(global int *a, read_only pipe int p) { read_pipe(p, a); }' >pipe.cl
+    for name in enqueue pipe; do
+        for language in CL2.0 CL3.0; do
+            run -1 genpipe cc -cl-std=$language $name.cl -o k.zebin
+            [[ ${lines[0]} == *"$name.cl:3:"* && $output == *"$name"* && ! -e k.zebin ]]
+        done
+    done
+}
+
 @test "inline assembly" {
     bad_source <<<'kernel void k(void) { __asm__ volatile("nop"); }'
     refused_from prep 'bad.cl:1: inline assembly'
@@ -210,6 +222,7 @@ END
     cc_fails 2 'an input file and -o OUTPUT are needed'
     cc_fails 2 "unknown option '-cl-fastest'" -cl-fastest good.bc
     cc_fails 2 "option '-I' needs a value" good.bc -I
+    cc_fails 2 "option '--header' needs a name and a file" good.bc --header a.h
     cc_fails 2 'more than one input' good.bc good.bc
     cc_fails 2 '-S and --emit-llvm exclude each other' -S --emit-llvm good.bc
     GENPIPE_DEVICE=vega cc_fails 2 "unknown device 'vega'" good.bc
@@ -217,6 +230,7 @@ END
 
 @test "files that cannot be read or written" {
     cc_fails 1 'cannot open absent.cl: No such file' absent.cl
+    cc_fails 1 'cannot open absent.h: No such file' --header a.h absent.h "$KERNELS/pipe.cl"
     fails 1 'cannot write absent/k.zebin: No such file' cc good.bc -o absent/k.zebin
     fails 1 'cannot write /dev/full: No space' cc good.bc -o /dev/full
     fails 1 'the input holds no report' report good.bc

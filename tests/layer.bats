@@ -174,6 +174,25 @@ END
     linking constants
 }
 
+@test "kernels follow pointers into shared virtual memory" {
+    for device in "${DEVICES[@]}"; do
+        for case in arguments stored by-value; do
+            GENPIPE_DEVICE=$device with_ours "$BUILD/tests/layer/svm" $case
+        done
+    done
+}
+
+@test "the last work-groups may be smaller, from OpenCL C 2.0 on" {
+    local file=$ROOT/tests/layer/uneven.cl
+    for device in "${DEVICES[@]}"; do
+        GENPIPE_DEVICE=$device agrees_with_igc "$file"
+    done
+    run -1 with_ours "$BUILD/tests/launch" --options -cl-uniform-work-group-size "$file"
+    [[ $output == *"OpenCL error -54"* ]]
+    run -1 with_ours "$BUILD/tests/launch" --options -DVALUE=1 store.cl 'store global=3 local=2 int[1]'
+    [[ $output == *"OpenCL error -54"* ]]
+}
+
 @test "the example runs its compiled kernel" {
     genpipe cc "$ROOT/examples/saxpy.cl" -o saxpy.zebin
     run -0 on_gpu "$BUILD/examples/saxpy" saxpy.zebin

@@ -34,7 +34,7 @@ static cl_platform_id platform;
 static cl_device_id device;
 static cl_context context;
 static cl_command_queue queue;
-static char text[TEXT_SIZE];
+static char text[TEXT_SIZE] __attribute__((unused));
 
 static inline bool same(const char *a, const char *b)
 {

@@ -61,7 +61,6 @@ static const struct {
      sizeof(size_t)},
     {"__opencl_c_program_scope_global_variables", CL_DEVICE_GLOBAL_VARIABLE_PREFERRED_TOTAL_SIZE,
      sizeof(size_t)},
-    {NULL, CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT, sizeof(cl_bool)},
     {NULL, CL_DEVICE_BUILT_IN_KERNELS, sizeof ""},
     {NULL, CL_DEVICE_BUILT_IN_KERNELS_WITH_VERSION, 0},
 };

@@ -34,10 +34,10 @@ static cl_program CL_API_CALL create_with_il(cl_context context, const void *il,
 /* The first instruction with an opcode in this range whose word `index` is `id`, or NULL. */
 static uint32_t *find(Span module, SpvOp first, SpvOp last, uint32_t index, uint32_t id)
 {
-    FOR_SPIRV(instruction, module)
-    if (spirv_opcode(instruction) >= first && spirv_opcode(instruction) <= last &&
-        spirv_length(instruction) > 2 && instruction[index] == id)
-        return instruction;
+    FOR_SPIRV (instruction, module)
+        if (spirv_opcode(instruction) >= first && spirv_opcode(instruction) <= last &&
+            spirv_length(instruction) > 2 && instruction[index] == id)
+            return instruction;
     return NULL;
 }
 
@@ -63,10 +63,10 @@ static cl_int set_default(Span module, uint32_t id, size_t size, const void *val
 static cl_int specialize(Span module, cl_uint id, size_t size, const void *value)
 {
     cl_int status = CL_INVALID_SPEC_ID;
-    FOR_SPIRV(decoration, module)
-    if (*decoration == spirv_first_word(SpvOpDecorate, 4) && decoration[2] == SpvDecorationSpecId &&
-        decoration[3] == id && (status = set_default(module, decoration[1], size, value)))
-        break;
+    FOR_SPIRV (decoration, module)
+        if (*decoration == spirv_first_word(SpvOpDecorate, 4) &&
+            decoration[2] == SpvDecorationSpecId && decoration[3] == id)
+            status = set_default(module, decoration[1], size, value);
     return status;
 }
 

@@ -123,8 +123,7 @@ static Value destination(Value user, unsigned index)
 /* Gives both ends of each flow in this instruction the type that one of them has. */
 static void spread_through(Value user)
 {
-    FOR_OPERANDS(i, user)
-    {
+    FOR_OPERANDS (i, user) {
         Value from = operand(user, i), to = destination(user, i);
         if (to && map_get(&types, from))
             mark(to, map_get(&types, from));
@@ -154,8 +153,7 @@ static void retype_constants(void)
 {
     FOR_FUNCTIONS (function, ir.module)
         FOR_CODE (user, function)
-            FOR_OPERANDS(i, user)
-            {
+            FOR_OPERANDS (i, user) {
                 Value from = operand(user, i), to = destination(user, i);
                 if (to && map_get(&types, to) && (LLVMIsNull(from) || LLVMIsUndef(from)))
                     LLVMSetOperand(user, i, LLVMConstNull(map_get(&types, to)));
@@ -179,9 +177,9 @@ static void retype_instruction(Value old, Type type)
         replace(old, select);
     } else if (LLVMIsAPHINode(old)) {
         Value phi = LLVMBuildPhi(ir.builder, type, "");
-        FOR_OPERANDS(i, old)
-        LLVMAddIncoming(phi, &(Value){operand(old, i)}, &(BasicBlock){LLVMGetIncomingBlock(old, i)},
-                        1);
+        FOR_OPERANDS (i, old)
+            LLVMAddIncoming(phi, &(Value){operand(old, i)},
+                            &(BasicBlock){LLVMGetIncomingBlock(old, i)}, 1);
         replace(old, phi);
     } else if (!LLVMIsACallInst(old)) {
         fail_at(old, "an image, a sampler or an event is used as a pointer");

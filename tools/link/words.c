@@ -68,8 +68,7 @@ static bool find_definitions(Span module)
 {
     bool has_debug_info = false;
     uint32_t function = 0, block = 0;
-    FOR_SPIRV(instruction, module)
-    {
+    FOR_SPIRV (instruction, module) {
         SpvOp opcode = spirv_opcode(instruction);
         bool has_result, has_type;
         SpvHasResultAndType(opcode, &has_result, &has_type);
@@ -97,8 +96,7 @@ static void refuse_unsupported(Span module)
 {
     size_t row = COUNT_OF(refused);
     Instruction line = NULL, where = NULL;
-    FOR_SPIRV(instruction, module)
-    {
+    FOR_SPIRV (instruction, module) {
         SpvOp opcode = spirv_opcode(instruction);
         if (opcode == SpvOpLine || opcode == SpvOpNoLine || opcode == SpvOpFunctionEnd)
             line = opcode == SpvOpLine ? instruction : NULL;
@@ -118,8 +116,7 @@ static void refuse_unsupported(Span module)
 static void reach_functions(Span module, bool only_kernels)
 {
     LIST(Instruction) pending = {0};
-    FOR_SPIRV(instruction, module)
-    {
+    FOR_SPIRV (instruction, module) {
         if (spirv_opcode(instruction) == SpvOpEntryPoint)
             PUSH(pending, definition_at(instruction, 2));
         if (spirv_opcode(instruction) == SpvOpFunction && !only_kernels)
@@ -272,8 +269,7 @@ Words restate_spirv(const char *name, Span module, bool only_kernels)
     for (int i = 0; i < SPIRV_HEADER_WORDS; i++)
         PUSH(spirv.output, header[i]);
     bool is_kept = true;
-    FOR_SPIRV(instruction, module)
-    {
+    FOR_SPIRV (instruction, module) {
         SpvOp opcode = spirv_opcode(instruction);
         if (opcode == SpvOpFunction)
             is_kept = id_at(instruction, 2)->is_reached;
