@@ -96,6 +96,11 @@ static void test_kernel(void)
                     CL_KERNEL_ARG_TYPE_NONE);
     EXPECT(clGetKernelArgInfo(kernel, 4, CL_KERNEL_ARG_NAME, 0, NULL, NULL) ==
            CL_INVALID_ARG_INDEX);
+
+    cl_program other = create("kernel void shaped(long n) {}");
+    EXPECT(!build(other, ""));
+    expect_argument(kernel_of(other, "shaped"), 0, "n", "long", CL_KERNEL_ARG_ADDRESS_PRIVATE,
+                    CL_KERNEL_ARG_TYPE_NONE);
 }
 
 static void test_rebuild(void)

@@ -123,20 +123,40 @@ static cl_int answer_from_document(yaml_document_t *document, const Question *qu
     }
 }
 
+/* Applications ask about every argument of every kernel, so the last text stays parsed. The lock
+ * guards it. Gives NULL if it is not YAML. */
+static yaml_document_t *parse(Blob text)
+{
+    static Blob parsed;
+    static yaml_document_t document;
+    if (parsed.data && parsed.size == text.size && !memcmp(parsed.data, text.data, text.size))
+        return &document;
+    if (parsed.data)
+        yaml_document_delete(&document);
+    free(parsed.data);
+    parsed = (Blob){0};
+
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser))
+        return NULL;
+    Blob copy = copy_blob(text.data, text.size);
+    yaml_parser_set_input_string(&parser, text.data, strnlen((char *)text.data, text.size));
+    if (copy.data && yaml_parser_load(&parser, &document))
+        parsed = copy;
+    else
+        free(copy.data);
+    yaml_parser_delete(&parser);
+    return parsed.data ? &document : NULL;
+}
+
 static cl_int answer_from_binary(Blob binary, const Question *question)
 {
     Blob text = zebin_metadata(binary);
-    yaml_parser_t parser;
-    yaml_document_t document;
-    cl_int status = CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
-    if (!text.size || !yaml_parser_initialize(&parser))
-        return status;
-    yaml_parser_set_input_string(&parser, text.data, strnlen((char *)text.data, text.size));
-    if (yaml_parser_load(&parser, &document)) {
-        status = answer_from_document(&document, question);
-        yaml_document_delete(&document);
-    }
-    yaml_parser_delete(&parser);
+    lock_programs();
+    yaml_document_t *document = text.size ? parse(text) : NULL;
+    cl_int status =
+        document ? answer_from_document(document, question) : CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+    unlock_programs();
     return status;
 }
 

@@ -46,6 +46,8 @@ static Link start_link(Call *call, const Build *build)
     add_word(call, "link");
     Link link = take_options(build->options, call);
     call->has_failed |= link.status != CL_SUCCESS;
+    if (!link.creates_library)
+        add_word(call, "--only-kernels");
     return link;
 }
 

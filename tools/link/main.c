@@ -11,14 +11,16 @@
 static const char usage[] =
     "usage: genpipe link [OPTION...] FILE... >OUTPUT\n"
     "join modules of SPIR-V or LLVM bitcode into one module of bitcode; - is stdin\n\n"
-    "  --only-kernels  of a single module of SPIR-V, read only what its kernels reach\n"
+    "  --only-kernels  leave out functions that no kernel can reach\n"
     "  -cl-*           OpenCL's math options\n"
     "  --as-is FILE    an input that they do not apply to";
 
 typedef struct {
     const char *path;
     bool is_as_is;
+    Bytes bytes;
     LLVMModuleRef module;
+    bool is_lazy;
 } Input;
 
 static LIST(Input) inputs;
@@ -44,33 +46,39 @@ static void parse_arguments(char **argv)
     }
     if (!inputs.count)
         fail_usage("no input given; try 'genpipe link --help'");
-    if (only_kernels && inputs.count > 1)
-        fail_usage("--only-kernels takes a single input");
+}
+
+static int effects_on(const Input *input)
+{
+    return input->is_as_is ? 0 : option_effects;
+}
+
+static LLVMModuleRef read_module(const Input *input, bool lazy)
+{
+    blame_input_for_crashes(true);
+    LLVMModuleRef module = read_bitcode(stream_split(&input->bytes).payload, lazy);
+    blame_input_for_crashes(false);
+    return module;
 }
 
 static void load(Input *input)
 {
     const char *name = strcmp(input->path, "-") ? input->path : "<stdin>";
-    int effects = input->is_as_is ? 0 : option_effects;
-    Bytes bytes = read_file(input->path);
-    Span whole = {bytes.items, bytes.count};
+    input->bytes = read_file(input->path);
+    Span whole = {input->bytes.items, input->bytes.count};
     if (is_spirv(whole)) {
-        translate_spirv(name, whole, effects, only_kernels);
-    } else if (is_bitcode(&bytes)) {
-        blame_input_for_crashes(true);
-        ir.module = read_bitcode(stream_split(&bytes).payload, false);
-        blame_input_for_crashes(false);
+        translate_spirv(name, whole, effects_on(input), only_kernels && inputs.count == 1);
+    } else if (is_bitcode(&input->bytes)) {
+        input->is_lazy = only_kernels;
+        ir.module = read_module(input, input->is_lazy);
     } else {
         fail("%s: the input is neither SPIR-V nor LLVM bitcode", name);
     }
-    free(bytes.items);
     const char *target = LLVMGetTarget(ir.module);
     if (strncmp(target, "spir64", strlen("spir64")) != 0)
         fail("%s: the module is for the target '%s', not for spir64", name, target);
     if (LLVMGetNamedMetadataNumOperands(ir.module, "genpipe.stages"))
         fail("%s: the module has been through a stage, and can no longer be linked", name);
-    if (effects)
-        apply_math_options(effects);
     input->module = ir.module;
 }
 
@@ -80,6 +88,8 @@ static char *place_of(Value symbol)
     const Input *input = inputs.items;
     while (input->module != LLVMGetGlobalParent(symbol))
         input++;
+    if (input->is_lazy && LLVMIsAFunction(symbol)) /* its line is read with its body */
+        symbol = LLVMGetNamedFunction(read_module(input, false), name_of(symbol));
     ptrdiff_t number = input - inputs.items + 1;
     return LLVMGetDebugLocLine(symbol) ? format_text("%s of input %td", location_of(symbol), number)
                                        : format_text("input %td", number);
@@ -89,6 +99,9 @@ static bool is_strong_definition(Value symbol)
 {
     return !LLVMIsDeclaration(symbol) && LLVMGetLinkage(symbol) == LLVMExternalLinkage;
 }
+
+/* The symbols that more than one input has. */
+static Map shared;
 
 /* LLVM's linker does not say where a clash is, and lets types differ. `names` holds the symbols
  * seen so far, by their interned names. */
@@ -100,6 +113,10 @@ static void check_symbol(Map *names, Value symbol)
         return;
     LLVMMetadataRef key = LLVMMDStringInContext2(ir.context, name, strlen(name));
     Value other = map_get(names, key);
+    if (other) {
+        map_set_number(&shared, other, true);
+        map_set_number(&shared, symbol, true);
+    }
     if (other && is_strong_definition(symbol) && is_strong_definition(other))
         fail("%s: '%s' is defined twice; first in %s", place_of(symbol), name, place_of(other));
     if (other && LLVMIsDeclaration(symbol) != LLVMIsDeclaration(other) &&
@@ -123,6 +140,39 @@ static void check_symbols(void)
     map_release(&names);
 }
 
+static void link_into(LLVMModuleRef destination, LLVMModuleRef source)
+{
+    blame_input_for_crashes(true);
+    if (LLVMLinkModules2(destination, source))
+        fail("cannot link the modules");
+    blame_input_for_crashes(false);
+}
+
+/* The linker reads, and takes, a function that is not exported only if something calls it. */
+static void choose_exports(const Input *input)
+{
+    FOR_FUNCTIONS (function, input->module) {
+        if (LLVMIsDeclaration(function))
+            continue;
+        if (!map_number(&shared, function) && input->is_lazy && !is_kernel(function))
+            LLVMSetLinkage(function, LLVMInternalLinkage);
+        else if (LLVMGetLinkage(function) == LLVMLinkOnceODRLinkage)
+            LLVMSetLinkage(function, LLVMWeakODRLinkage);
+    }
+}
+
+/* Leaves the input, ready to be joined, as ir.module. */
+static void finish(const Input *input)
+{
+    ir.module = input->module;
+    if (input->is_lazy) {
+        ir.module = LLVMModuleCreateWithNameInContext("", ir.context);
+        link_into(ir.module, input->module);
+    }
+    if (effects_on(input))
+        apply_math_options(effects_on(input));
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -133,11 +183,17 @@ int main(int argc, char **argv)
         load(input);
     if (inputs.count > 1)
         check_symbols();
-    ir.module = inputs.items[0].module;
-    for (size_t i = 1; i < inputs.count; i++)
-        if (LLVMLinkModules2(ir.module, inputs.items[i].module))
-            fail("cannot link %s", inputs.items[i].path);
-    Span bitcode = write_bitcode(ir.module);
+    FOR_EACH (input, inputs)
+        choose_exports(input);
+    LLVMModuleRef whole = NULL;
+    FOR_EACH (input, inputs) {
+        finish(input);
+        if (whole)
+            link_into(whole, ir.module);
+        else
+            whole = ir.module;
+    }
+    Span bitcode = write_bitcode(whole);
     write_file("-", bitcode.data, bitcode.size);
     return EXIT_SUCCESS;
 }
