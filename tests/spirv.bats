@@ -58,6 +58,25 @@ refused() {
     done
 }
 
+@test "integer dot products are taken only in the form that says which side is signed" {
+    spirv-as --target-env spv1.4 "$ROOT/tests/spirv/dots.spvasm" -o k.spv
+    # (2, -1, 3, 4) and (-2, 5, 7, 1), or with 255 and 254; the sums start near the largest int.
+    local six=16,1808,528,0x7fffff10,0x80000610,0x7fffffff
+    launch_with '' "dots uint:0x0403ff02 uint:0x010705fe uint:0x7fffff00 uint[12] ==$six"
+    echo 'kernel void k(global uchar4 *a, global uint *b) { *b = dot(a[0], a[1]); }' >k.cl
+    by_clang k.cl -cl-std=CL3.0 -D__opencl_c_integer_dot_product_input_4x8bit
+    refused 'k.spv: an OpDot of integers is invalid' k.spv
+}
+
+@test "sub-group functions in SPIR-V keep their required size, and give PoCL's results" {
+    by_ocloc "$KERNELS/sub_groups.cl" '-DSIZE=8 -cl-std=CL3.0'
+    genpipe cc k.spv -o k.zebin
+    [ "$(figure simd exchange_int <k.zebin)" -eq 8 ]
+    on_pocl "$BUILD/tests/launch" --options '-w -DSIZE=8' "$KERNELS/sub_groups.cl" >expected
+    run_binary sub_groups.cl k.zebin >actual
+    same_output expected actual
+}
+
 @test "printf in SPIR-V prints what it does in source" {
     by_ocloc "$KERNELS/printf.cl"
     genpipe cc k.spv -o k.zebin

@@ -15,6 +15,9 @@ void translate_spirv(const char *name, Span module, int effects, bool only_kerne
 /* handles.c: gives images, samplers and events their types back. */
 void restore_handle_types(void);
 
+/* calls.c */
+void mend_calls(void);
+
 /* math.c */
 void apply_math_options(int effects);
 void allow_inexact_division(void);

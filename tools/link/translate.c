@@ -1,6 +1,5 @@
 /* SPIR-V to LLVM IR, by llvm-spirv. */
 #include "lib/build_options.h"
-#include "lib/ir/build.h"
 #include "lib/process.h"
 #include "tools/link/link.h"
 
@@ -52,66 +51,13 @@ static Bytes run_translator(const char *name, Words words)
     return bitcode;
 }
 
-static bool calls_builtin(Value value, const char *prefix)
-{
-    Value callee = callee_of(value);
-    if (!callee || !LLVMIsDeclaration(callee) || strncmp(name_of(callee), "_Z", 2) != 0)
-        return false;
-    const char *name = name_of(callee) + 2;
-    return !strncmp(name + strspn(name, "0123456789"), prefix, strlen(prefix));
-}
-
-/* SPIR-V has a vector for each work-item function, which has nothing past the third dimension. The
- * translator builds it from three calls. */
-static void ask_one_dimension(Value extract)
-{
-    Value vector = operand(extract, 0), function = NULL;
-    for (int i = 2; i >= 0; i--, vector = operand(vector, 0)) {
-        Value call = LLVMIsAInsertElementInst(vector) ? operand(vector, 1) : NULL;
-        if (!call || !calls_builtin(call, "get_") || (function && callee_of(call) != function) ||
-            !is_constant(operand(call, 0), i) || !is_constant(operand(vector, 2), i))
-            return;
-        function = callee_of(call);
-    }
-    build_before(extract);
-    Value dimension = resize(operand(extract, 1), ir.i32, false);
-    Value call =
-        LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, &dimension, 1, "");
-    LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(function));
-    replace(extract, call);
-}
-
-/* clang gives OpAny and OpAll the integers themselves, and the translator cuts off their signs. */
-static void keep_signs(Value call)
-{
-    Value narrowed = operand(call, 0);
-    if (!calls_builtin(narrowed, "convert_char"))
-        return;
-    build_before(call);
-    Value signs = compare_with(LLVMIntSLT, operand(narrowed, 0), 0);
-    LLVMSetOperand(call, 0, cast(LLVMSExt, signs, type_of(narrowed)));
-}
-
-static void mend(Value instruction)
-{
-    if (LLVMIsAExtractElementInst(instruction))
-        ask_one_dimension(instruction);
-    else if (calls_builtin(instruction, "anyDv") || calls_builtin(instruction, "allDv"))
-        keep_signs(instruction);
-    else if (callee_of(instruction) && is_kernel(callee_of(instruction)))
-        LLVMSetInstructionCallConv(instruction,
-                                   LLVMSPIRFUNCCallConv); /* LLVM now refuses a kernel's */
-}
-
 void translate_spirv(const char *name, Span module, int effects, bool only_kernels)
 {
     Bytes bitcode = run_translator(name, restate_spirv(name, module, only_kernels));
     ir.module = read_bitcode((Span){bitcode.items, bitcode.count}, false);
     free(bitcode.items);
     restore_handle_types();
-    FOR_FUNCTIONS (function, ir.module)
-        FOR_CODE (instruction, function)
-            mend(instruction);
+    mend_calls();
     verify_module(false);
     if (!(effects & OPTION_EXACT))
         allow_inexact_division();

@@ -9,6 +9,8 @@
 /* The header has only an inline definition. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
+enum { LONGEST_VECTOR = 16 };
+
 typedef const uint32_t *Instruction;
 
 typedef struct {
@@ -172,9 +174,14 @@ static void compare_addresses(Instruction comparison, SpvOp opcode)
     WRITE(opcode, comparison[1], comparison[2], left, right);
 }
 
+static Instruction type_at(Instruction instruction, uint32_t index)
+{
+    return definition_at(definition_at(instruction, index), 1);
+}
+
 static uint32_t integer_width(Instruction instruction, uint32_t index)
 {
-    return word_of(definition_at(definition_at(instruction, index), 1), 2);
+    return word_of(type_at(instruction, index), 2);
 }
 
 static uint32_t count_edges(Instruction branch, uint32_t target)
@@ -204,6 +211,26 @@ static void restate_phi(Instruction phi)
     if (spirv.output.count - start > UINT16_MAX)
         fail("%s: a block has too many predecessors", spirv.name);
     spirv.output.items[start] = spirv_first_word(SpvOpPhi, spirv.output.count - start);
+}
+
+/* The translator takes only constants here. A vector may be made of shorter ones. */
+static void restate_construction(Instruction construction)
+{
+    Instruction type = definition_at(construction, 1);
+    uint32_t whole = new_id(), index = 0;
+    WRITE(SpvOpUndef, type[1], whole);
+    for (uint32_t i = 3; i < spirv_length(construction); i++) {
+        Instruction part_type = type_at(construction, i);
+        bool is_split =
+            spirv_opcode(type) == SpvOpTypeVector && spirv_opcode(part_type) == SpvOpTypeVector;
+        for (uint32_t j = 0; j < (is_split ? MIN(word_of(part_type, 3), LONGEST_VECTOR) : 1); j++) {
+            uint32_t part = construction[i], earlier = whole;
+            if (is_split)
+                WRITE(SpvOpCompositeExtract, part_type[2], part = new_id(), construction[i], j);
+            WRITE(SpvOpCompositeInsert, type[1], whole = new_id(), part, earlier, index++);
+        }
+    }
+    WRITE(SpvOpCopyObject, type[1], construction[2], whole);
 }
 
 /* clang writes a 32-bit stride. */
@@ -241,8 +268,14 @@ static void restate(Instruction instruction)
             (opcode == SpvOpDecorate && is_bad_alignment(instruction)))
             return;
         break;
+    case SpvOpDot: /* ocloc and clang write OpenCL's integer dot() so */
+        if (spirv_opcode(definition_at(instruction, 1)) != SpvOpTypeFloat)
+            fail("%s: an OpDot of integers is invalid: it does not say which are signed",
+                 spirv.name);
+        break;
     case SpvOpLabel: spirv.block = instruction[1]; break;
     case SpvOpPhi: restate_phi(instruction); return;
+    case SpvOpCompositeConstruct: restate_construction(instruction); return;
     case SpvOpGroupAsyncCopy: restate_copy(instruction); return;
     case SpvOpConstantNull: restate_null(instruction); return;
     case SpvOpPtrEqual: compare_addresses(instruction, SpvOpIEqual); return;
