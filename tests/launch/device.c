@@ -1,0 +1,164 @@
+/* The OpenCL calls. */
+#include "tests/launch/launch.h"
+
+#include "lib/file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { MAX_PLATFORMS = 16 };
+
+static struct {
+    cl_device_id device;
+    cl_context context;
+    cl_command_queue queue;
+    cl_program program;
+} cl;
+
+static void check(cl_int status, const char *what)
+{
+    if (status != CL_SUCCESS)
+        fail("%s: OpenCL error %d", what, status);
+}
+
+void open_device(void)
+{
+    static const cl_device_type kinds[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL};
+    cl_platform_id platforms[MAX_PLATFORMS];
+    cl_uint count;
+    check(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count), "finding a platform");
+    cl_int status = CL_DEVICE_NOT_FOUND;
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        for (size_t i = 0; i < MIN(count, MAX_PLATFORMS) && status; i++)
+            status = clGetDeviceIDs(platforms[i], kinds[kind], 1, &cl.device, NULL);
+    check(status, "finding a device");
+    cl.context = clCreateContext(NULL, 1, &cl.device, NULL, NULL, &status);
+    check(status, "creating a context");
+    cl.queue = clCreateCommandQueueWithProperties(cl.context, cl.device, NULL, &status);
+    check(status, "creating a queue");
+}
+
+static void print_build_log(void)
+{
+    size_t size = 0;
+    clGetProgramBuildInfo(cl.program, cl.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    char *log = allocate(size + 1, 1);
+    clGetProgramBuildInfo(cl.program, cl.device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+    fputs(log, stderr);
+    free(log);
+}
+
+void build_program(const char *path, const char *options)
+{
+    Bytes file = read_file(path);
+    cl_int status;
+    if (file.count >= 4 && !memcmp(file.items, "\177ELF", 4))
+        cl.program = clCreateProgramWithBinary(cl.context, 1, &cl.device, &file.count,
+                                               (const uint8_t **)&file.items, NULL, &status);
+    else
+        cl.program = clCreateProgramWithSource(cl.context, 1, (const char **)&file.items,
+                                               &file.count, &status);
+    check(status, path);
+    status = clBuildProgram(cl.program, 1, &cl.device, options, NULL, NULL);
+    if (status)
+        print_build_log();
+    check(status, format_text("building %s", path));
+}
+
+static const size_t corner[DIMENSIONS];
+
+static cl_mem create_image(const Value *value, cl_int *status)
+{
+    cl_image_desc shape = value->image->shape;
+    if (shape.image_type != CL_MEM_OBJECT_IMAGE1D_BUFFER)
+        return clCreateImage(cl.context, value->image->flags | CL_MEM_COPY_HOST_PTR,
+                             &value->image->format, &shape, value->bytes, status);
+    shape.buffer =
+        clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, size_of(value), value->bytes, status);
+    check(*status, value->name);
+    return clCreateImage(cl.context, value->image->flags, &value->image->format, &shape, NULL,
+                         status);
+}
+
+static cl_mem upload(const Argument *argument)
+{
+    Value *value = argument->value;
+    cl_int status;
+    if (value->image && value->memory) {
+        status = clEnqueueWriteImage(cl.queue, value->memory, CL_TRUE, corner, value->image->region,
+                                     0, 0, value->bytes, 0, NULL, NULL);
+    } else if (value->image) {
+        value->memory = create_image(value, &status);
+    } else if (value->memory) {
+        status = clEnqueueWriteBuffer(cl.queue, value->memory, CL_TRUE, 0, size_of(value),
+                                      value->bytes, 0, NULL, NULL);
+    } else {
+        value->memory =
+            clCreateBuffer(cl.context, CL_MEM_COPY_HOST_PTR, size_of(value), value->bytes, &status);
+    }
+    check(status, value->name);
+    if (!argument->origin)
+        return value->memory;
+    cl_buffer_region region = {argument->origin, size_of(value) - argument->origin};
+    cl_mem part =
+        clCreateSubBuffer(value->memory, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, &status);
+    check(status, format_text("a sub-buffer of %s", value->name));
+    return part;
+}
+
+static cl_int set_sampler(cl_kernel kernel, cl_uint index, Sampler wanted)
+{
+    const cl_sampler_properties properties[] = {CL_SAMPLER_ADDRESSING_MODE,
+                                                wanted.addressing,
+                                                CL_SAMPLER_FILTER_MODE,
+                                                wanted.filter,
+                                                CL_SAMPLER_NORMALIZED_COORDS,
+                                                wanted.is_normalized,
+                                                0};
+    cl_int status;
+    cl_sampler sampler = clCreateSamplerWithProperties(cl.context, properties, &status);
+    return status ? status : clSetKernelArg(kernel, index, sizeof sampler, &sampler);
+}
+
+static cl_int set_argument(cl_kernel kernel, cl_uint index, const Argument *argument)
+{
+    const Value *value = argument->value;
+    if (argument->sampler.filter)
+        return set_sampler(kernel, index, argument->sampler);
+    if (argument->local_bytes)
+        return clSetKernelArg(kernel, index, argument->local_bytes, NULL);
+    if (value && !value->is_buffer)
+        return clSetKernelArg(kernel, index, size_of(value), value->bytes);
+    cl_mem memory = value ? upload(argument) : NULL;
+    return clSetKernelArg(kernel, index, sizeof memory, &memory);
+}
+
+void execute(const Launch *launch)
+{
+    cl_int status;
+    cl_kernel kernel = clCreateKernel(cl.program, launch->kernel, &status);
+    check(status, format_text("creating kernel %s", launch->kernel));
+    for (size_t i = 0; i < launch->arguments.count; i++)
+        check(set_argument(kernel, i, &launch->arguments.items[i]),
+              format_text("setting argument %zu of %s", i, launch->kernel));
+    check(clEnqueueNDRangeKernel(cl.queue, kernel, launch->dimensions, launch->offset,
+                                 launch->global, launch->local[0] ? launch->local : NULL, 0, NULL,
+                                 NULL),
+          format_text("launching %s", launch->kernel));
+    check(clFinish(cl.queue), launch->kernel);
+    clReleaseKernel(kernel);
+}
+
+bool download(Value *value)
+{
+    uint8_t *before = value->bytes;
+    value->bytes = allocate(size_of(value), 1);
+    check(value->image ? clEnqueueReadImage(cl.queue, value->memory, CL_TRUE, corner,
+                                            value->image->region, 0, 0, value->bytes, 0, NULL, NULL)
+                       : clEnqueueReadBuffer(cl.queue, value->memory, CL_TRUE, 0, size_of(value),
+                                             value->bytes, 0, NULL, NULL),
+          value->name);
+    bool changed = memcmp(before, value->bytes, size_of(value)) != 0;
+    free(before);
+    return changed;
+}
