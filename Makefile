@@ -41,8 +41,9 @@ LAYER_OBJECTS != $(OBJECTS_OF) tools/layer/*.c
 BUILTIN_SOURCES != echo lib/builtins/*.cl
 BUILTINS = $(BUILTIN_SOURCES:%.cl=$(OBJ)/%.bc)
 
-# Each C file of examples/ and tests/ is one OpenCL program.
-HOST_SOURCES != find examples tests -name '*.c'
+# Each C file of examples/ and tests/ is one OpenCL program, but those of tests/launch/ make one.
+HOST_SOURCES != find examples tests -name '*.c' ! -path 'tests/launch/*'
+LAUNCH_OBJECTS != $(OBJECTS_OF) tests/launch/*.c
 HOSTS = $(HOST_SOURCES:%.c=$(BUILD)/%)
 
 STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LIBEXEC)/lower \
@@ -50,11 +51,11 @@ STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LI
 TOOLS = $(STAGES) $(LIBEXEC)/link $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/layer.so
 DATA = $(LIBEXEC)/builtins.bin $(LIBEXEC)/extensions.h
 
-.PHONY: all hosts ready install demo test conformance corpus bench accuracy lint clean
+.PHONY: all hosts ready install demo test conformance apps corpus bench accuracy lint clean
 
 all: $(BUILD)/bin/genpipe $(TOOLS) $(DATA)
 
-hosts: $(HOSTS)
+hosts: $(HOSTS) $(BUILD)/tests/launch
 
 install: all
 	mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/libexec/genpipe"
@@ -76,6 +77,10 @@ test: ready
 
 conformance: ready
 	scripts/conformance $(BUILD)
+
+apps: ready
+	@scripts/packages install apps
+	scripts/apps $(BUILD)
 
 corpus: ready
 	scripts/corpus $(BUILD)
@@ -141,6 +146,10 @@ $(LIBEXEC)/layer.so: $(LAYER_OBJECTS) $(LIBRARY)
 $(HOSTS): $(HOST_SOURCES:%.c=$(OBJ)/%.o) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) -o $@ $(@:$(BUILD)/%=$(OBJ)/%.o) $(LIBRARY) -lOpenCL -lm -lpthread
+
+$(BUILD)/tests/launch: $(LAUNCH_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -o $@ $(LAUNCH_OBJECTS) $(LIBRARY) -lOpenCL -lm
 
 # The builtin library: libclc, with our own functions in place of some of its.
 $(BUILTINS): $(CHECKED) Makefile
