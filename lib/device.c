@@ -9,12 +9,15 @@
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
     "cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics " \
     "cl_intel_subgroups cl_intel_required_subgroup_size __opencl_c_subgroups " \
-    "cl_khr_integer_dot_product"
+    "cl_khr_integer_dot_product __opencl_c_images __opencl_c_read_write_images " \
+    "__opencl_c_3d_image_writes cl_khr_3d_image_writes cl_khr_depth_images " \
+    "cl_khr_image2d_from_buffer"
 
 #define GEN9                                                                                       \
     .extensions = EXTENSIONS " cl_khr_fp64 __opencl_c_fp64 cl_khr_subgroups", .encoding = ENCODING_GEN9,            \
     .scoreboard = SCOREBOARD_IN_HARDWARE,                                                          \
-    .workarounds = WA_READ_FLAGS_AT_END | WA_RESET_NOTIFICATION, .local_bytes = 64 << 10,          \
+    .workarounds = WA_READ_FLAGS_AT_END | WA_RESET_NOTIFICATION | WA_SAMPLER_HEADER | \
+                   WA_SWITCH_AT_CALL, .local_bytes = 64 << 10,          \
     .scratch_bytes = 2 << 20, .barrier_id_bits = 0x8F000000, .has_fp64 = true,                     \
     .has_integer_division = true, .has_lrp = true, .has_pow = true, .goto_leaves_on_false = true
 
@@ -32,7 +35,8 @@
 #define XE_HPG                                                                                     \
     XE, .extensions = EXTENSIONS " cl_intel_subgroup_matrix_multiply_accumulate", \
     .encoding = ENCODING_XE_HP, .scoreboard = SCOREBOARD_OF_TWO_PIPES,                         \
-    .workarounds = WA_FENCE_ATOMICS_AT_END | WA_FENCE_LOCAL_AT_END | WA_NOP_AFTER_END,             \
+    .workarounds = WA_FENCE_ATOMICS_AT_END | WA_FENCE_LOCAL_AT_END | WA_NOP_AFTER_END | \
+ WA_SAMPLE_WITH_LEVEL,             \
     .scratch_bytes = 256 << 10, .has_add3_and_bfn = true, .has_dpas = true, .has_lsc = true, .has_large_grf = true,  \
     .loads_own_payload = true, .ends_at_gateway = true, .has_rigid_floats = true
 

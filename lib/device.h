@@ -24,6 +24,9 @@ enum {
     WA_CLEAR_ACCUMULATOR = 1 << 7,
     WA_NOP_AFTER_END = 1 << 8,
     WA_SHARED_SOURCE_REGISTER = 1 << 9,
+    WA_SAMPLER_HEADER = 1 << 10,
+    WA_SAMPLE_WITH_LEVEL = 1 << 11,
+    WA_SWITCH_AT_CALL = 1 << 12,
 };
 
 typedef struct {

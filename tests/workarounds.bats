@@ -9,6 +9,11 @@ setup_file() {
     for device in skl tgllp dg2; do
         genpipe cc -S -d "$device" "$KERNELS/hazards.cl" -o "$BATS_FILE_TMPDIR/$device.s"
         genpipe cc -S -d "$device" -cl-fast-relaxed-math - -o - >"$BATS_FILE_TMPDIR/$device-lanes.s" <<'END'
+__attribute__((noinline)) float4 twice(float4 x) { return x + x; }
+kernel void sampled(image2d_t image, sampler_t sampler, global float4 *x)
+{
+    *x = twice(read_imagef(image, sampler, x->xy));
+}
 __attribute__((intel_reqd_sub_group_size(8))) kernel void lanes(global int8 *b, global int *x)
 {
     int i = get_global_id(0), y = intel_sub_group_shuffle(x[i], x[i + 8]);
@@ -221,4 +226,13 @@ each_follows() {
 
 @test "dg2: B is written again before a dpas that follows a branch" {
     each_follows dg2-lanes 'dpas' '^ *mov .* r[0-9]*.0<1>:ud r'
+}
+
+@test "skl: a thread switch follows a call, and starts the subroutine" {
+    has skl-lanes sampled 'call_; _Switch_;.*EOT_; _Switch_;.*ret '
+}
+
+@test "skl: a sample has a header; dg2: it names its level" {
+    has skl-lanes sampled 'sends_ 0x028D8000'
+    has dg2-lanes sampled 'send.smpl_ 0x04842000'
 }

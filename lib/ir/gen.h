@@ -87,6 +87,11 @@
     X(VOLATILE_LOAD, "volatile_load", 4, WRITE)                                                    \
     X(STORE, "store", 5, WRITE)                                                                    \
     X(ATOMIC, "atomic", 5, WRITE)                                                                  \
+    X(IMAGE_INFO, "image_info", 2, HIDDEN) \
+    X(SAMPLE, "sample", 5, READ) \
+    X(IMAGE_LOAD, "image_load", 4, READ) \
+    X(IMAGE_STORE, "image_store", 8, WRITE) \
+    X(CALL, "call", 1, WRITE) \
     X(BREAKPOINT, "breakpoint", 0, WRITE) \
     X(BLOCK_READ, "block_read", 1, CONVERGENT) \
     X(BLOCK_WRITE, "block_write", 2, CONVERGENT) \
@@ -181,7 +186,29 @@ enum {
 enum { ACCESSES_NOTHING = '-', ONLY_READS = 'r', ONLY_WRITES = 'w', READS_AND_WRITES = 'b' };
 
 /* The operand of gen.fence, as in OpenCL C. */
-enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2 };
+enum { FENCE_LOCAL = 1, FENCE_GLOBAL = 2, FENCE_IMAGE = 4 };
+
+/* The second operand of gen.image_info. */
+enum {
+    IMAGE_WIDTH,
+    IMAGE_HEIGHT,
+    IMAGE_DEPTH,
+    IMAGE_LAYERS,
+    IMAGE_DATA_TYPE,
+    IMAGE_ORDER,
+    SAMPLER_SNAPS,
+    SAMPLER_NORMALIZED,
+    SAMPLER_ADDRESSING,
+    IMAGE_FACTS
+};
+
+/* A sampler is an argument's index, or this with its flags as in OpenCL C. */
+enum { INLINE_SAMPLER = 1 << 16 };
+
+static inline bool is_image_operation(GenOp op)
+{
+    return op >= GEN_IMAGE_INFO && op <= GEN_IMAGE_STORE;
+}
 
 GenOp gen_op_of_function(Value function);
 GenOp gen_op_of(Value value);

@@ -4,19 +4,6 @@
 
 #include <string.h>
 
-Value metadata_operand(Value kernel, const char *name, unsigned index)
-{
-    unsigned kind = LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
-    size_t count;
-    LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
-    Value node = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (LLVMValueMetadataEntriesGetKind(entries, i) == kind)
-            node = LLVMMetadataAsValue(ir.context, LLVMValueMetadataEntriesGetMetadata(entries, i));
-    LLVMDisposeValueMetadataEntries(entries);
-    return node && (int)index < LLVMGetNumOperands(node) ? operand(node, index) : NULL;
-}
-
 unsigned kernel_numbers(Value kernel, const char *name, uint64_t numbers[3])
 {
     unsigned count = 0;
@@ -24,6 +11,85 @@ unsigned kernel_numbers(Value kernel, const char *name, uint64_t numbers[3])
                      get_constant(item, &numbers[count]);)
         count++;
     return count;
+}
+
+static bool is_text(Value item, const char *text)
+{
+    unsigned length = 0;
+    const char *own = item ? LLVMGetMDString(item, &length) : NULL;
+    return own && length == strlen(text) && !strncmp(own, text, length);
+}
+
+const ObjectKind *object_kind(Value kernel, unsigned index)
+{
+    static const ObjectKind kinds[] = {
+        {"sampler_t", "texture", 0},
+        {"image1d_t", "image_1d", 1},
+        {"image1d_buffer_t", "image_buffer", 1},
+        {"image1d_array_t", "image_1d_array", 2},
+        {"image2d_t", "image_2d", 2},
+        {"image2d_depth_t", "image_2d_depth", 2},
+        {"image2d_array_t", "image_2d_array", 3},
+        {"image2d_array_depth_t", "image_2d_array_depth", 3},
+        {"image3d_t", "image_3d", 3},
+    };
+    Value type = metadata_operand(kernel, "kernel_arg_base_type", index);
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (is_text(type, kinds[i].type))
+            return &kinds[i];
+    return NULL;
+}
+
+char object_access(Value kernel, unsigned index)
+{
+    Value access = metadata_operand(kernel, "kernel_arg_access_qual", index);
+    return is_text(access, "read_only")    ? ONLY_READS
+           : is_text(access, "write_only") ? ONLY_WRITES
+                                           : READS_AND_WRITES;
+}
+
+bool is_subroutine(Value function)
+{
+    return LLVMIsAFunction(function) && is_kernel(function) &&
+           get_number_attribute(function, SUBROUTINE_ATTRIBUTE);
+}
+
+static Value call_operation(void)
+{
+    return LLVMGetNamedFunction(ir.module, "gen.call.vp0");
+}
+
+Values callees_of(Value kernel)
+{
+    Values callees = {0};
+    if (call_operation())
+        FOR_CODE (call, kernel)
+            if (gen_op_of(call) == GEN_CALL && is_subroutine(operand(call, 0)))
+                PUSH(callees, operand(call, 0));
+    return callees;
+}
+
+static void raise_private_bytes(Value kernel, Value to_that_of)
+{
+    uint64_t own = get_number_attribute(kernel, PRIVATE_BYTES_ATTRIBUTE);
+    set_number_attribute(kernel, PRIVATE_BYTES_ATTRIBUTE,
+                         MAX(own, get_number_attribute(to_that_of, PRIVATE_BYTES_ATTRIBUTE)));
+}
+
+void reserve_for_arguments(Value kernel)
+{
+    Values callees = callees_of(kernel);
+    if (callees.count)
+        raise_private_bytes(kernel, call_operation());
+    free(callees.items);
+}
+
+void place_callees_above(Value kernel)
+{
+    Values callees = callees_of(kernel);
+    FOR_EACH (callee, callees)
+        raise_private_bytes(*callee, kernel);
+    free(callees.items);
 }
 
 bool is_simd_width(uint64_t lanes)

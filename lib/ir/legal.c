@@ -2,6 +2,7 @@
 
 #include "lib/ir/flow.h"
 #include "lib/ir/gen.h"
+#include "lib/ir/kernel.h"
 
 bool is_memory_intrinsic(Value function)
 {
@@ -90,6 +91,8 @@ static const char *why_illegal_call(Value call)
         return "a Gen operation with the wrong number of operands";
     if (op == GEN_ADDRESS && !LLVMIsAGlobalVariable(operand(call, 0)))
         return "the address of what is not a variable";
+    if (op == GEN_CALL)
+        return is_subroutine(operand(call, 0)) ? NULL : "a call of what is not a subroutine";
     if (!has_legal_result(call, op) || !are_legal_operands(call, op == GEN_ADDRESS, count))
         return "a Gen operation on an illegal type";
     return NULL;

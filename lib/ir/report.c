@@ -1,5 +1,6 @@
 #include "lib/ir/report.h"
 
+#include "lib/ir/kernel.h"
 #include "lib/yaml.h"
 
 #include <string.h>
@@ -89,6 +90,8 @@ static void write_kernel(Yaml *yaml, StageId stage, Value kernel)
     report_select(kernel);
     yaml_begin_map(yaml, NULL, YAML_BLOCK);
     yaml_text(yaml, "name", name_of(kernel));
+    if (is_subroutine(kernel))
+        yaml_boolean(yaml, "subroutine", true);
     FOR_EACH (figure, current->figures)
         if (figure->text)
             yaml_text(yaml, figure->name, figure->text);

@@ -44,6 +44,9 @@ static Spread own_spread(Value instruction)
     case GEN_LOCAL_ID:
     case GEN_LANE:
     case GEN_BLOCK_LOAD:
+    case GEN_SAMPLE:
+    case GEN_IMAGE_LOAD:
+    case GEN_IMAGE_STORE:
     case GEN_DPAS:
     case GEN_ADD_WIDE:
     case GEN_MUL_WIDE: /* its results are neighbours, which scalars are not */

@@ -375,6 +375,9 @@ static void allocate_inst(Allocator *a, Inst *inst)
     }
     a->inst = inst;
     a->position = inst->position;
+    for (int i = 0; inst->op == OP_CALL && i < a->count; i++)
+        if (a->holders[i])
+            evict(a, a->holders[i]);
     FOR_SOURCES (source, inst)
         if (is_in_memory(a, source->value))
             fill(a, source->value);

@@ -134,7 +134,8 @@ static void write_options(FILE *file, const Native *n)
 
 static void write_mnemonic(FILE *file, const Native *n)
 {
-    static const char *const units[] = {[UNIT_GATEWAY] = "gtwy",  [UNIT_SPAWNER] = "ts",
+    static const char *const units[] = {[UNIT_SAMPLER] = "smpl",  [UNIT_LSC_TYPED] = "tgm",
+                                        [UNIT_GATEWAY] = "gtwy",  [UNIT_SPAWNER] = "ts",
                                         [UNIT_DATA0] = "dc0",     [UNIT_DATA1] = "dc1",
                                         [UNIT_LSC_LOCAL] = "slm", [UNIT_LSC_GLOBAL] = "ugm"};
     fputs(opcodes[n->op].name, file);
@@ -150,7 +151,7 @@ static void write_mnemonic(FILE *file, const Native *n)
         fprintf(file, ".0x%02X", n->function);
     else if (n->jumps_back)
         fputs(".b", file);
-    if (opcodes[n->op].sources || n->op == OP_GOTO || n->op == OP_JOIN)
+    if (opcodes[n->op].sources || (n->op >= OP_GOTO && n->op <= OP_RET))
         fprintf(file, " (%u|M%u)", n->lanes, n->first_lane);
 }
 
@@ -170,6 +171,10 @@ void write_native(FILE *file, const Native *n, unsigned kernel_number)
     case OP_SEND: write_send(file, n); break;
     case OP_GOTO:
         fprintf(file, " L%u_%u L%u_%u", kernel_number, n->resume, kernel_number, n->label);
+        break;
+    case OP_RET: fprintf(file, " r%u.0", n->sources[0].value / GRF_BYTES); break;
+    case OP_CALL:
+        fprintf(file, " r%u.0 L%u_%u", n->result.value / GRF_BYTES, kernel_number, n->resume);
         break;
     case OP_JOIN:
     case OP_JMPI: fprintf(file, " L%u_%u", kernel_number, n->resume); break;

@@ -27,6 +27,31 @@ static Predicate edge_predicate(const Block *block, int edge)
     return (block->branch->predicate == PREDICATE_SET) == !edge ? PREDICATE_SET : PREDICATE_CLEAR;
 }
 
+static void add_call(Code *code, const Block *entry)
+{
+    const Routine *callee = entry->routine;
+    add_native(code,
+               (Native){.op = OP_CALL,
+                        .lanes = code->kernel->simd,
+                        .resume = label_of(callee->entry, AT_START),
+                        .result = scalar_region(return_address(code->kernel, callee), TYPE_D)});
+    switch_thread_for_call(code);
+}
+
+/* The scoreboard does not follow a return, so nothing may be in flight then. */
+static void add_return(Code *code, const Routine *routine)
+{
+    if (ir.device->scoreboard != SCOREBOARD_IN_HARDWARE) {
+        add_sync(code, SYNC_READS);
+        add_sync(code, SYNC_WRITES);
+    }
+    add_native(code,
+               (Native){.op = OP_RET,
+                        .lanes = code->kernel->simd,
+                        .source_count = 1,
+                        .sources = {scalar_region(return_address(code->kernel, routine), TYPE_D)}});
+}
+
 /* A scalar is written whichever way the lanes go, unless the whole group goes one way. */
 static void add_insts(Code *code, const Insts *insts, const Block *guard, int edge)
 {
@@ -36,7 +61,9 @@ static void add_insts(Code *code, const Insts *insts, const Block *guard, int ed
             inst.predicate = edge_predicate(guard, edge);
             inst.flag = guard->branch->flag;
         }
-        if (inst.op != OP_BRANCH)
+        if (inst.op == OP_CALL)
+            add_call(code, &code->kernel->blocks[inst.sources[0].value]);
+        else if (inst.op != OP_BRANCH)
             expand_inst(code, &inst);
     }
 }
@@ -69,7 +96,7 @@ static bool can_predicate(const Kernel *kernel, int index, int edge)
         return false;
     FOR_INSTS (inst, side)
         if (inst->predicate || inst->condition || inst->op == OP_LIVE_LANES ||
-            opcode_has(inst->op, CROSSES_LANES) || acts_for_thread(inst))
+            inst->op == OP_CALL || opcode_has(inst->op, CROSSES_LANES) || acts_for_thread(inst))
             return false;
     return true;
 }
@@ -93,7 +120,7 @@ static int add_edges(Code *code, int index)
         add_goto(code, index, targets[!last], block, !last);
         code->is_partial |= !block->branches_uniformly;
     }
-    int target = block->flow->successor_count ? targets[last] : kernel->block_count;
+    int target = block->flow->successor_count ? targets[last] : block->routine->exit;
     add_insts(code, &block->copies[last], NULL, 0);
     if (target != index + 1)
         add_goto(code, index, target, NULL, 0);
@@ -193,20 +220,31 @@ static void add_joins(Code *code)
     free(waiting.items);
 }
 
-void expand_kernel(Code *code)
+static void add_routine(Code *code, const Routine *routine)
 {
     const Kernel *kernel = code->kernel;
-    uint32_t end = label_of(kernel->block_count, AT_START);
-    code->label_count = end + 1; /* later ones stand outside the order */
-    add_prologue(code);
-    for (int i = 0; i < kernel->block_count; i = add_edges(code, i)) {
+    for (int i = routine->entry; i <= routine->exit;
+         i = i < routine->exit ? add_edges(code, i) : i + 1) {
         code->is_partial = kernel->blocks[i].is_partial;
         add_label(code, label_of(i, AT_START));
+        if (routine->level && i == routine->entry)
+            switch_thread_for_call(code);
         add_insts(code, &kernel->blocks[i].insts, NULL, 0);
     }
-    code->is_partial = false;
-    add_label(code, end);
+    if (routine->level) {
+        add_return(code, routine);
+        return;
+    }
     fence_before_end(code);
     add_end_of_thread(code);
+}
+
+void expand_kernel(Code *code)
+{
+    code->label_count =
+        label_of(code->kernel->block_count, AT_START); /* later ones stand outside the order */
+    add_prologue(code);
+    FOR_EACH (routine, code->kernel->routines)
+        add_routine(code, routine);
     add_joins(code);
 }

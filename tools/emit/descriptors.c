@@ -58,7 +58,12 @@ enum { LSC_BY_SURFACE_STATE = 2 << 29, LSC_BY_BINDING_TABLE = 3 << 29 };
 
 /* Wa_14012437816: a fence that flushes nothing would shrink to the work-group's scope, so it
  * invalidates, or else takes flush type 6, which does nothing but keep the scope. */
-enum { LSC_TILE_SCOPE = 2 << 9, LSC_INVALIDATES = 2 << 12, LSC_KEEPS_SCOPE = 6 << 12 };
+enum {
+    LSC_TILE_SCOPE = 2 << 9,
+    LSC_EVICTS = 1 << 12,
+    LSC_INVALIDATES = 2 << 12,
+    LSC_KEEPS_SCOPE = 6 << 12
+};
 
 static const struct {
     uint8_t data_port, lsc;
@@ -163,6 +168,43 @@ Message block_message(const Inst *inst, unsigned grfs)
     return (Message){HAS_HEADER | type << TYPE_SHIFT | control << CONTROL_SHIFT |
                          inst->access.surface,
                      .unit = is_wide ? UNIT_DATA1 : UNIT_DATA0};
+}
+
+/* The sampler's has a surface (bits 0-7), a sampler (8-11), a type (12-16) and a width (17-18). */
+enum {
+    SAMPLER_SHIFT = 8,
+    SAMPLER_TYPE_SHIFT = 12,
+    SAMPLER_WIDTH_SHIFT = 17,
+    SAMPLER_ANY_WIDTH = 3
+};
+enum { SAMPLE_AT_LEVEL = 0x02, SAMPLE_AT_TOP = 0x18, LOAD_AT_TOP = 0x1A, FLUSH_SAMPLER = 0x1F };
+enum { TYPED_WRITE_TYPE = 0x0D, TYPED_LOW_SLOTS = 0x10 };
+
+Message image_message(const Inst *inst, unsigned lanes)
+{
+    if (inst->op == OP_IMAGE_STORE)
+        return (Message){inst->access.surface | TYPED_LOW_SLOTS << CONTROL_SHIFT |
+                             TYPED_WRITE_TYPE << TYPE_SHIFT,
+                         .unit = UNIT_DATA1};
+    unsigned type = inst->op == OP_IMAGE_LOAD                       ? LOAD_AT_TOP
+                    : ir.device->workarounds & WA_SAMPLE_WITH_LEVEL ? SAMPLE_AT_LEVEL
+                                                                    : SAMPLE_AT_TOP;
+    return (Message){inst->access.surface | inst->access.detail << SAMPLER_SHIFT |
+                         type << SAMPLER_TYPE_SHIFT | lanes / 8 << SAMPLER_WIDTH_SHIFT |
+                         (ir.device->workarounds & WA_SAMPLER_HEADER ? HAS_HEADER : 0),
+                     .unit = UNIT_SAMPLER};
+}
+
+Message image_fence_message(void)
+{
+    return (Message){LSC_FENCE | LSC_A32 | LSC_TILE_SCOPE | LSC_EVICTS, .unit = UNIT_LSC_TYPED};
+}
+
+Message sampler_flush_message(void)
+{
+    return (Message){HAS_HEADER | SAMPLER_ANY_WIDTH << SAMPLER_WIDTH_SHIFT |
+                         FLUSH_SAMPLER << SAMPLER_TYPE_SHIFT,
+                     .unit = UNIT_SAMPLER};
 }
 
 Message slot_message(bool writes, unsigned byte, unsigned lanes)

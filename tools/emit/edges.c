@@ -25,7 +25,7 @@ static void assign_slots(Kernel *kernel)
             PUSH(ids, id);
     unsigned reach = ir.device->has_lsc ? ir.device->scratch_bytes : REACHABLE_SCRATCH_BYTES;
     unsigned limit = reach / (4 * kernel->simd) - first_spill_slot(kernel);
-    kernel->spill_slots = pack_intervals(kernel, &ids, limit);
+    kernel->spill_slots = pack_by_level(kernel, &ids, 1, limit);
     if (kernel->spill_slots > limit)
         fail_at(kernel->function, "more than %u values are live at once", limit);
     free(ids.items);

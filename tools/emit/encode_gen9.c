@@ -111,6 +111,13 @@ static Bits encode_send(const Native *n)
            in_field(IMMEDIATE, n->message.descriptor);
 }
 
+static Region as_pair(Region region)
+{
+    region.vertical = region.width = 2;
+    region.horizontal = 1;
+    return region;
+}
+
 static Bits encode_operands(const Native *n)
 {
     Region offset = immediate_region(0, TYPE_D), ip = architecture_region(ARF_IP, 0, TYPE_UD);
@@ -120,6 +127,10 @@ static Bits encode_operands(const Native *n)
     case OP_SEND: return encode_send(n);
     case OP_GOTO: return no_result | encode_source(offset, 0);
     case OP_JOIN: return no_result | encode_source(offset, 1);
+    case OP_CALL:
+        return encode_result(as_result(n->result, 1)) |
+               encode_source(as_pair((Region){.type = TYPE_UD}), 0) | encode_source(offset, 1);
+    case OP_RET: return no_result | encode_source(as_pair(n->sources[0]), 0);
     case OP_JMPI:
         return encode_result(as_result(ip, 1)) | encode_source(ip, 0) | encode_source(offset, 1);
     default: break;

@@ -166,6 +166,10 @@ Bits encode_xe(const Native *n)
     case OP_DPAS: return bits | encode_dpas(n);
     case OP_SYNC:
         return bits | in_field(RESULT_STRIDE, 1) | (n->source_count ? encode_source(n, 0) : 0);
+    case OP_CALL:
+        return bits | in_field(two_sources[0].is_immediate, 1) |
+               in_field(RESULT, place_code(&n->result));
+    case OP_RET: return bits | in_field(two_sources[0].place, place_code(&n->sources[0]));
     case OP_GOTO:
     case OP_JOIN:
         return bits | in_field(two_sources[0].is_immediate, 1) |

@@ -84,10 +84,15 @@ static bool needs_address_loop(const Kernel *kernel, const Inst *inst)
            !inst->access.is_block && is_vector(kernel, inst->sources[1]);
 }
 
-static void assign_block(Cache *c, Block *block)
+static void forget_flags(Cache *c)
 {
     for (int i = 0; i < MAX_FLAGS; i++)
         c->flags[i] = (Flag){0};
+}
+
+static void assign_block(Cache *c, Block *block)
+{
+    forget_flags(c);
     FOR_INSTS (inst, block)
         if (inst->reads_boolean)
             c->predicates_left[inst->sources[inst->source_count - 1].value]++;
@@ -100,6 +105,8 @@ static void assign_block(Cache *c, Block *block)
             c->predicates_left[boolean.value]--;
             if (inst->op == OP_CMP) /* it goes on in the same flag */
                 c->flags[inst->flag] = (Flag){inst->defines, inst, c->insts.count + 1};
+        } else if (inst->op == OP_CALL) {
+            forget_flags(c);
         } else if (needs_live_lane(block, inst)) {
             predicate(c, inst, LIVE_LANES, PREDICATE_ANY);
         } else if (needs_address_loop(c->kernel, inst)) {

@@ -163,12 +163,12 @@ void assign_scalars(Kernel *kernel)
         if (v->is_scalar && v->start && v->place == UNPLACED)
             PUSH(ids, id);
     }
-    unsigned dwords = pack_intervals(kernel, &ids, USUAL_GRFS * GRF_DWORDS);
+    unsigned dwords = pack_by_level(kernel, &ids, GRF_DWORDS, USUAL_GRFS * GRF_DWORDS);
     while (pairs.count) {
         uint32_t place = variable(kernel, POP(pairs))->place;
         variable(kernel, POP(pairs))->place = place;
     }
-    kernel->scalar_grfs = round_up(dwords, GRF_DWORDS) / GRF_DWORDS;
+    kernel->scalar_grfs = dwords / GRF_DWORDS;
     free(ids.items);
     free(pairs.items);
 }

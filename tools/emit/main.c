@@ -139,6 +139,8 @@ int main(int argc, char **argv)
     static Bytes ze_info;
     Yaml *yaml = begin_ze_info();
     FOR_KERNELS (function) {
+        if (is_subroutine(function))
+            continue;
         Kernel kernel = {.function = function, .grf_count = USUAL_GRFS};
         Code code = {.kernel = &kernel};
         report_select(function);

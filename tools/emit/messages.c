@@ -188,6 +188,36 @@ static void add_block_messages(Code *code, const Inst *inst)
     }
 }
 
+/* What comes before the coordinates, if anything: a header, or each lane's level of 0. */
+static Payload sampler_prefix(Code *code, const Inst *inst, unsigned lanes)
+{
+    if (ir.device->workarounds & WA_SAMPLER_HEADER)
+        return sampler_header(code);
+    if (inst->op != OP_SAMPLE || !(ir.device->workarounds & WA_SAMPLE_WITH_LEVEL))
+        return (Payload){0};
+    Payload levels = {take_staging(code, lanes / 8), lanes / 8};
+    add_native(code, unmasked(OP_MOV, lanes, scalar_region(levels.byte, TYPE_UD),
+                              immediate_region(0, TYPE_UD), (Region){0}));
+    return levels;
+}
+
+static void add_image_message(Code *code, const Inst *inst, unsigned lane, unsigned lanes)
+{
+    Native send = piece_of(code, inst, OP_SEND, lane, lanes);
+    Payload none = {0};
+    if (inst->op == OP_IMAGE_STORE) {
+        Payload texel = stage(code, inst, take_staging(code, inst->source_count), inst->sources,
+                              inst->source_count, 1, lane, lanes);
+        add_send(code, send, image_message(inst, lanes), none, texel, none);
+        return;
+    }
+    Payload prefix = sampler_prefix(code, inst, lanes),
+            at = in_place(code, *inst->sources, lane, lanes / 8 * inst->source_count);
+    add_send(code, send, image_message(inst, lanes),
+             in_place(code, inst->result, lane, lanes / 8 * inst->result_count),
+             prefix.length ? prefix : at, prefix.length ? at : none);
+}
+
 void add_messages(Code *code, const Inst *inst)
 {
     if (inst->access.is_block) {
@@ -195,10 +225,14 @@ void add_messages(Code *code, const Inst *inst)
         return;
     }
     unsigned all_lanes = inst->is_scalar ? 1 : code->kernel->simd;
-    unsigned lanes = MIN(all_lanes, inst->op == OP_ATOMIC && is_wide_access(inst) ? 8 : 16);
+    unsigned lanes =
+        MIN(all_lanes,
+            (inst->op == OP_ATOMIC && is_wide_access(inst)) || inst->op == OP_IMAGE_STORE ? 8 : 16);
     for (unsigned lane = 0; lane < all_lanes; lane += lanes)
         if (inst->op == OP_FILL || inst->op == OP_SPILL)
             add_slot_messages(code, inst, lane, lanes);
+        else if (inst->op >= OP_SAMPLE && inst->op <= OP_IMAGE_STORE)
+            add_image_message(code, inst, lane, lanes);
         else
             add_message(code, inst, lane, lanes);
 }

@@ -52,7 +52,8 @@ Groups groups_of(const Inst *inst)
     int rows = inst->result_count, data = inst->access.address_words;
     if (inst->op == OP_DPAS)
         return (Groups){3, {{DPAS_DEPTH + rows, rows}, {0, DPAS_DEPTH}, {DPAS_DEPTH, rows}}};
-    if (inst->op == OP_STORE || (inst->op == OP_ATOMIC && !is_wide_access(inst)))
+    if (inst->op == OP_STORE || inst->op == OP_SAMPLE || inst->op == OP_IMAGE_LOAD ||
+        (inst->op == OP_ATOMIC && !is_wide_access(inst)))
         return (Groups){1, {{data, inst->source_count - data}}};
     return (Groups){0};
 }
@@ -74,8 +75,10 @@ void release_kernel(Kernel *kernel)
         free(block->live_out.items);
     }
     free(kernel->variables.items);
+    free(kernel->routines.items);
     free(kernel->payload.items);
     free(kernel->surfaces.items);
+    free(kernel->samplers.items);
     flow_release(&kernel->flow);
     arena_release(&kernel->arena);
     *kernel = (Kernel){.function = kernel->function, .grf_count = kernel->grf_count};

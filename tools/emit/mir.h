@@ -64,7 +64,8 @@ enum { SURFACE_LOCAL = 254, SURFACE_STATELESS = 255 };
 
 typedef struct {
     uint8_t surface;       /* a binding table index */
-    uint8_t detail;        /* as in the Gen operation; for a fence, its FENCE_* */
+    uint8_t detail;        /* as in the Gen operation; for a fence, its FENCE_*; for a sample, the
+                              sampler's index */
     uint8_t address_words; /* the first 1 or 2 sources; the rest are data */
     uint8_t memory;        /* MEMORY_* */
     bool is_block;         /* one address, and the lanes lie side by side from there */
@@ -100,8 +101,16 @@ typedef struct {
     Operand *incoming; /* by predecessor */
 } Phi;
 
+/* The kernel's own code, or a subroutine's. */
+typedef struct {
+    Value function;
+    int entry, exit; /* its first and last block */
+    unsigned level;
+} Routine;
+
 typedef struct {
     const FlowBlock *flow;
+    const Routine *routine;
     LIST(Phi) phis;
     Insts insts;
     Inst *branch;    /* the last of `insts`, if there are two successors; the first is for true */
@@ -127,12 +136,14 @@ typedef struct {
 /* One entry of the arguments that the runtime lays out for every thread. */
 typedef struct {
     GenOp kind;
-    uint32_t index, source_offset; /* of a kernel argument */
+    uint32_t index, source_offset; /* of a kernel argument; the second is an image's fact */
     uint32_t offset, size;
 } PayloadEntry;
 
 typedef struct {
     Value function;
+    LIST(Routine) routines;
+    unsigned levels; /* of subroutines */
     Flow flow;
     Arena arena;
     Block *blocks;
@@ -140,8 +151,9 @@ typedef struct {
     LIST(Variable) variables;
     LIST(PayloadEntry) payload;
     LIST(uint32_t) surfaces; /* the argument at each binding table index */
+    LIST(uint32_t) samplers; /* the handle at each sampler index */
     uint32_t payload_bytes, private_bytes, local_bytes;
-    bool has_barrier, has_wide_addresses, has_global_atomics, has_wide_variables;
+    bool has_barrier, needs_more_staging, has_image_fence, has_global_atomics, has_wide_variables;
     bool crosses_lanes, has_dpas;
     unsigned pooled_constants;
     unsigned required_simd;  /* or 0 */
@@ -317,7 +329,16 @@ void extend_phi_intervals(Kernel *kernel);
  * dwords used, and gives up once that is over the limit. Sorts `ids`. */
 unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit);
 
-/* partition.c: the register file is r0, local ids, arguments, scalars, vectors, then staging. */
+/* routines.c */
+void find_routines(Kernel *kernel);
+void append_routine(Kernel *kernel, Routine *routine, Flow flow);
+const Routine *routine_of(const Kernel *kernel, Value function); /* or NULL */
+unsigned pack_by_level(Kernel *kernel, const VariableIds *ids, unsigned alignment, unsigned limit);
+
+/* partition.c: the register file is r0, local ids, arguments, a return address for each level,
+ * scalars, vectors, then staging. */
+unsigned payload_end(const Kernel *kernel, unsigned simd);
+unsigned return_address(const Kernel *kernel, const Routine *subroutine);
 unsigned payload_start(unsigned simd);
 unsigned scalar_start(const Kernel *kernel, unsigned simd);
 unsigned staging_grfs(const Kernel *kernel);

@@ -93,6 +93,8 @@ Extent extent_of(const Native *native, int index)
         return (Extent){region->value, region->value + INDIRECT_BYTES};
     if (region->file != REGION_GRF || index >= native->source_count)
         return (Extent){0};
+    if (native->op == OP_CALL || native->op == OP_RET) /* an address and a mask */
+        return (Extent){region->value, region->value + 8};
     if (native->op == OP_DPAS)
         return (Extent){region->value,
                         region->value + (index == 1 ? DPAS_DEPTH : native->rows) * GRF_BYTES};

@@ -33,10 +33,12 @@ typedef struct {
 } Region;
 
 typedef enum {
+    UNIT_SAMPLER = 2,
     UNIT_GATEWAY = 3,
     UNIT_SPAWNER = 7,
     UNIT_DATA0 = 10,
     UNIT_DATA1 = 12,
+    UNIT_LSC_TYPED = 13,
     UNIT_LSC_LOCAL = 14,
     UNIT_LSC_GLOBAL = 15
 } SharedUnit;
@@ -172,6 +174,9 @@ void add_messages(Code *code, const Inst *inst); /* for a load, store, atomic, f
 unsigned atomic_words(const Inst *inst);
 Message access_message(const Inst *inst, unsigned lanes);
 Message block_message(const Inst *inst, unsigned grfs);
+Message image_message(const Inst *inst, unsigned lanes);
+Message image_fence_message(void); /* on a device with LSC */
+Message sampler_flush_message(void);
 Message slot_message(bool writes, unsigned byte, unsigned lanes);
 Message fence_message(bool is_local, bool acquires);
 Message payload_message(unsigned grfs);
@@ -181,11 +186,13 @@ void add_prologue(Code *code);
 void add_fence(Code *code, const Inst *inst, bool acquires);
 void name_scratch_surface(Code *code);
 void add_breakpoint(Code *code, const Inst *inst);
+Payload sampler_header(Code *code);
 void add_barrier(Code *code);
 void add_end_of_thread(Code *code);
 
 /* workarounds.c */
 void add_address_loop(Code *code, const Inst *inst);
+void switch_thread_for_call(Code *code);
 void fence_before_end(Code *code);
 
 void write_native(FILE *file, const Native *native, unsigned kernel_number);

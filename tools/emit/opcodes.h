@@ -66,6 +66,8 @@ enum {
     X(JMPI, "jmpi", 0, 32, 32, JUMPS)                                                              \
     X(GOTO, "goto", 0, 46, 46, JUMPS)                                                              \
     X(JOIN, "join", 0, 47, 47, JUMPS)                                                              \
+    X(CALL, "call", 0, 44, 44, JUMPS) \
+    X(RET, "ret", 0, 45, 45, 0) \
     X(LABEL, "label", 0, 0, 0, 0)                                                                  \
     X(BRANCH, "branch", 0, 0, 0, 0)                                                                \
     X(PAIR, "pair", 0, 0, 0, 0)                                                                    \
@@ -78,6 +80,9 @@ enum {
     X(LOAD, "load", 0, 0, 0, ACCESSES)                                                             \
     X(STORE, "store", 0, 0, 0, ACCESSES)                                                           \
     X(ATOMIC, "atomic", 0, 0, 0, ACCESSES)                                                         \
+    X(SAMPLE, "sample", 0, 0, 0, ACCESSES) \
+    X(IMAGE_LOAD, "image_load", 0, 0, 0, ACCESSES) \
+    X(IMAGE_STORE, "image_store", 0, 0, 0, ACCESSES) \
     X(FILL, "fill", 0, 0, 0, ACCESSES)                                                             \
     X(SPILL, "spill", 0, 0, 0, ACCESSES)                                                           \
     X(FENCE, "fence", 0, 0, 0, ACCESSES)                                                           \

@@ -12,14 +12,24 @@ unsigned payload_start(unsigned simd)
     return GRF_BYTES + LOCAL_ID_DIMENSIONS * round_up(simd * LOCAL_ID_BYTES, GRF_BYTES);
 }
 
-unsigned scalar_start(const Kernel *kernel, unsigned simd)
+unsigned payload_end(const Kernel *kernel, unsigned simd)
 {
     return payload_start(simd) + round_up(kernel->payload_bytes, GRF_BYTES);
 }
 
+unsigned return_address(const Kernel *kernel, const Routine *subroutine)
+{
+    return payload_end(kernel, kernel->simd) + (subroutine->level - 1) * GRF_BYTES;
+}
+
+unsigned scalar_start(const Kernel *kernel, unsigned simd)
+{
+    return payload_end(kernel, simd) + kernel->levels * GRF_BYTES;
+}
+
 unsigned staging_grfs(const Kernel *kernel)
 {
-    return kernel->has_wide_addresses || kernel->has_wide_variables || kernel->crosses_lanes ? 8
+    return kernel->needs_more_staging || kernel->has_wide_variables || kernel->crosses_lanes ? 8
            : ir.device->has_lsc                                                              ? 4
                                                                                              : 2;
 }

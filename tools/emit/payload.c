@@ -1,6 +1,7 @@
 /* Lays out the payload as the kernel asks for its parts, so that what is unused takes no room. */
 #include "tools/emit/payload.h"
 
+#include "lib/ir/kernel.h"
 #include "tools/emit/data.h"
 #include "tools/emit/select.h"
 
@@ -18,7 +19,7 @@ const HiddenArgument hidden_arguments[GEN_COUNT] = {
 bool is_pointer_argument(Value kernel, unsigned index)
 {
     return kind_of(LLVMGetParam(kernel, index)) == LLVMPointerTypeKind &&
-           !by_value_type(kernel, index);
+           !by_value_type(kernel, index) && !object_kind(kernel, index);
 }
 
 static uint32_t reserve_payload(Kernel *kernel, uint32_t size)
@@ -59,6 +60,13 @@ Operand hidden_dword(Kernel *kernel, GenOp op, unsigned index)
 {
     PayloadEntry entry = {.kind = op, .size = hidden_arguments[op].size};
     return make_operand(FILE_PAYLOAD, place_entry(kernel, entry) + 4 * index);
+}
+
+Operand image_fact(Kernel *kernel, unsigned argument, unsigned fact)
+{
+    PayloadEntry entry = {
+        .kind = GEN_IMAGE_INFO, .index = argument, .source_offset = fact, .size = 4};
+    return make_operand(FILE_PAYLOAD, place_entry(kernel, entry));
 }
 
 Operand select_hidden(Selector *s, GenOp op)
@@ -104,6 +112,8 @@ void complete_payload(Kernel *kernel)
             is_placed[entry->index] = true;
     int64_t shared = -1;
     for (unsigned i = 0; i < count; i++) {
+        if (object_kind(kernel->function, i))
+            continue;
         PayloadEntry entry = argument_entry(kernel->function, i, 0);
         if (is_pointer_argument(kernel->function, i) &&
             space_of(LLVMGetParam(kernel->function, i)) == SPACE_LOCAL) {

@@ -343,7 +343,8 @@ static bool reads_indirectly(const Native *native)
  */
 static bool waits_for_all(const Native *native, const Native *previous)
 {
-    return native->ends_thread || writes_architecture(native, ARF_CONTROL) ||
+    return native->ends_thread || native->op == OP_RET ||
+           writes_architecture(native, ARF_CONTROL) ||
            (previous &&
             (writes_architecture(previous, ARF_CONTROL) || reads_indirectly(previous))) ||
            (has_two_pipes() && writes_architecture(native, ARF_ADDRESS));

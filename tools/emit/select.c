@@ -256,12 +256,24 @@ static Operand select_field(Selector *s)
     return field_of(s, source(s, 0), start / 8, field_type(width, is_signed));
 }
 
+static void select_subroutine_call(Selector *s)
+{
+    const Routine *callee = routine_of(s->kernel, operand(s->current, 0));
+    if (!callee || callee <= s->kernel->blocks[s->block].routine)
+        fail_at(s->current, "a subroutine must follow its callers");
+    s->is_scalar = false;
+    append(s, OP_CALL, 0, OPERANDS(immediate(callee->entry)))->access =
+        (Access){.memory = MEMORY_GLOBAL | MEMORY_LOCAL | MEMORY_PRIVATE, .is_ordered = true};
+}
+
 static Operand select_call(Selector *s)
 {
     GenOp op = gen_op_of(s->current);
     DataType type = type_for(s->current);
     if (gen_operations[op].kind == GEN_KIND_LANES || op == GEN_LANE || op == GEN_SUB_GROUP_ID)
         return select_across_lanes(s, op);
+    if (is_image_operation(op))
+        return select_image(s, op);
     if (gen_operations[op].kind == GEN_KIND_HIDDEN)
         return select_hidden(s, op);
     switch (op) {
@@ -297,6 +309,7 @@ static Operand select_call(Selector *s)
                    OPERANDS(source(s, 0), operand_for(s, real(type_of(s->current), 1))))
             ->result;
     case GEN_OPAQUE: return source(s, 0);
+    case GEN_CALL: select_subroutine_call(s); return (Operand){0};
     case GEN_BREAKPOINT:
     case GEN_FENCE:
     case GEN_BARRIER: select_synchronization(s, op); return (Operand){0};
@@ -430,29 +443,47 @@ static void select_block(Selector *s, int index)
             select_instruction(s, instruction);
 }
 
+static void select_routine(Selector *s, const Routine *routine)
+{
+    Kernel *kernel = s->kernel;
+    s->block = routine->entry;
+    s->outer_loop = NO_BLOCK;
+    s->block_pool.count = s->loop_pool.count = 0;
+    for (int i = routine->entry; i <= routine->exit; i++) {
+        kernel->blocks[i].flow = &kernel->flow.blocks[i];
+        kernel->blocks[i].routine = routine;
+        kernel->blocks[i].is_partial =
+            routine->level || (i < routine->exit && s->uniformity.is_partial[i - routine->entry]);
+        if (i < routine->exit)
+            create_phis(s, i);
+    }
+    prepare_private_memory(s, routine->function);
+    for (int i = routine->entry; i < routine->exit; i++)
+        select_block(s, i);
+}
+
 void select_instructions(Kernel *kernel, bool use_scalars)
 {
     lift_unmasked_regions(kernel->function);
-    kernel->flow = flow_analyze(kernel->function);
+    find_routines(kernel);
+    Uniformity *uniformities = ARENA_ARRAY(&kernel->arena, Uniformity, kernel->routines.count);
+    FOR_EACH (routine, kernel->routines) {
+        Flow flow = flow_analyze(routine->function);
+        uniformities[routine - kernel->routines.items] = uniformity_analyze(&flow);
+        append_routine(kernel, routine, flow);
+    }
     kernel->block_count = kernel->flow.count;
     kernel->blocks = ARENA_ARRAY(&kernel->arena, Block, kernel->block_count);
     kernel->required_simd = required_simd_width(kernel->function);
-    kernel->private_bytes = get_number_attribute(kernel->function, PRIVATE_BYTES_ATTRIBUTE);
     kernel->local_bytes = get_number_attribute(kernel->function, LOCAL_BYTES_ATTRIBUTE);
 
-    Selector s = {.kernel = kernel,
-                  .uniformity = uniformity_analyze(&kernel->flow),
-                  .use_scalars = use_scalars,
-                  .outer_loop = NO_BLOCK};
-    for (int i = 0; i < kernel->block_count; i++) {
-        kernel->blocks[i].flow = &kernel->flow.blocks[i];
-        kernel->blocks[i].is_partial = s.uniformity.is_partial[i];
-        create_phis(&s, i);
+    Selector s = {.kernel = kernel, .use_scalars = use_scalars};
+    bind_objects(&s);
+    FOR_EACH (routine, kernel->routines) {
+        s.uniformity = *uniformities++;
+        select_routine(&s, routine);
+        uniformity_release(&s.uniformity);
     }
-    prepare_private_memory(&s);
-    for (int i = 0; i < kernel->block_count; i++)
-        select_block(&s, i);
     complete_payload(kernel);
-    uniformity_release(&s.uniformity);
     map_release(&s.operands);
 }

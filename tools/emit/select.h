@@ -71,12 +71,18 @@ Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type);
 Operand multiply(Selector *s, Operand x, Operand y);
 Operand multiply_add(Selector *s, Operand x, Operand y, Operand addend);
 
+/* select_images.c */
+void bind_objects(Selector *s);
+Operand select_image(Selector *s, GenOp op);
+
 /* select_memory.c */
+unsigned surface_of_argument(Selector *s, unsigned argument);
 Operand select_access(Selector *s, GenOp op);
 void select_synchronization(Selector *s, GenOp op);
-void prepare_private_memory(Selector *s);
+void prepare_private_memory(Selector *s, Value function);
 
 /* payload.c */
 Operand select_hidden(Selector *s, GenOp op);
 Operand hidden_dword(Kernel *kernel, GenOp op, unsigned index);
+Operand image_fact(Kernel *kernel, unsigned argument, unsigned fact);
 void complete_payload(Kernel *kernel);

@@ -1,4 +1,6 @@
 /* Selection of what a thread's lanes do together: shuffles, reductions and matrix products. */
+#include "lib/ir/kernel.h"
+#include "tools/emit/payload.h"
 #include "tools/emit/select.h"
 
 static Operand as_vector(Selector *s, Operand operand)
@@ -43,19 +45,66 @@ static Operand select_reduction(Selector *s)
     return inst->result;
 }
 
-/* Sub-groups are runs of local ids, unless the hardware has made those in an order of its own. */
+static bool has_only_images(Value kernel)
+{
+    bool has_image = false;
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
+        if (is_pointer_argument(kernel, i))
+            return false;
+        has_image |= object_kind(kernel, i) && object_kind(kernel, i)->axes;
+    }
+    return has_image;
+}
+
+static Operand first_local_id(int dimension)
+{
+    return retype(make_operand(FILE_FIRST_LOCAL_ID, dimension), TYPE_UW);
+}
+
+static Operand local_size(Selector *s, int dimension)
+{
+    return retype(hidden_dword(s->kernel, GEN_LOCAL_SIZE, dimension), TYPE_UW);
+}
+
+static Operand integer(Selector *s, Opcode op, Operand x, Operand y)
+{
+    return alu(s, op, TYPE_D, OPERANDS(x, y))->result;
+}
+
+static Operand least(Selector *s, Operand x, Operand y)
+{
+    return alu_if(s, OP_SEL, COND_LT, TYPE_D, x, y)->result;
+}
+
+/* For a kernel with images and no buffers, the runtime cuts a flat group into tiles where it can:
+ * two by four for SIMD8, and else four wide. This is the rows of the thread's tile, or 1. */
+static Operand tile_height(Selector *s)
+{
+    Operand quarter = integer(s, OP_ASR, make_operand(FILE_PER_LANE, 1), immediate(2));
+    Operand width_bits = integer(s, OP_ADD, least(s, quarter, immediate(4)), immediate(-1));
+    Operand odd = integer(s, OP_OR, integer(s, OP_AND, local_size(s, 0), width_bits),
+                          integer(s, OP_AND, local_size(s, 1), immediate(3)));
+    odd = integer(s, OP_OR, odd, integer(s, OP_XOR, local_size(s, 2), immediate(1)));
+    Operand rows_left =
+        integer(s, OP_ADD, local_size(s, 1), modified(s, first_local_id(1), TYPE_D, MODIFY_NEGATE));
+    Operand height =
+        least(s, alu_if(s, OP_SEL, COND_GE, TYPE_D, quarter, immediate(4))->result, rows_left);
+    Operand is_tiled = alu_if(s, OP_CMP, COND_EQ, TYPE_D, odd, immediate(0))->result;
+    return alu(s, OP_SEL, TYPE_D, OPERANDS(height, immediate(1), is_tiled))->result;
+}
+
+/* It is the work-items before the thread's first, in threads, unless the hardware tells it. */
 static Operand select_sub_group_id(Selector *s)
 {
     if (ir.device->loads_own_payload)
         return retype(make_operand(FILE_SCALAR, THREAD_NUMBER_BYTE), TYPE_UB);
-    Operand linear = {0};
-    for (int dimension = 2; dimension >= 0; dimension--) {
-        Operand id = retype(make_operand(FILE_FIRST_LOCAL_ID, dimension), TYPE_UW);
-        Operand size = retype(hidden_dword(s->kernel, GEN_LOCAL_SIZE, dimension), TYPE_UW);
-        linear = linear.file ? multiply_add(s, linear, size, id) : id;
-    }
+    Operand before = first_local_id(0);
+    if (has_only_images(s->kernel->function))
+        before = multiply(s, tile_height(s), before);
+    Operand rows = multiply_add(s, first_local_id(2), local_size(s, 1), first_local_id(1));
+    before = multiply_add(s, rows, local_size(s, 0), before);
     Operand shift = alu(s, OP_FBL, TYPE_UD, OPERANDS(make_operand(FILE_PER_LANE, 1)))->result;
-    return alu(s, OP_SHR, TYPE_UD, OPERANDS(linear, shift))->result;
+    return alu(s, OP_SHR, TYPE_UD, OPERANDS(before, shift))->result;
 }
 
 static Operand select_matrix_product(Selector *s)

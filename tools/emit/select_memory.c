@@ -4,6 +4,8 @@
  * that lanes which use the same index share a cache line. */
 #include "tools/emit/select.h"
 
+enum { MAX_SURFACES = 240 }; /* the binding table's higher indices have fixed meanings */
+
 static bool is_near_private(const Kernel *kernel, Value call)
 {
     uint64_t address;
@@ -12,9 +14,9 @@ static bool is_near_private(const Kernel *kernel, Value call)
            constant_operand(call, ACCESS_DETAIL) == 4;
 }
 
-static bool needs_private_base(const Kernel *kernel)
+static bool needs_private_base(const Kernel *kernel, Value function)
 {
-    FOR_CODE (call, kernel->function) {
+    FOR_CODE (call, function) {
         GenOp op = gen_op_of(call);
         if ((op == GEN_LOAD || op == GEN_VOLATILE_LOAD || op == GEN_STORE) &&
             constant_operand(call, ACCESS_SPACE) == SPACE_PRIVATE && !is_near_private(kernel, call))
@@ -23,9 +25,9 @@ static bool needs_private_base(const Kernel *kernel)
     return false;
 }
 
-void prepare_private_memory(Selector *s)
+void prepare_private_memory(Selector *s, Value function)
 {
-    if (!needs_private_base(s->kernel))
+    if (!needs_private_base(s->kernel, function))
         return;
     s->is_scalar = true;
     Operand base = make_operand(FILE_PRIVATE_START, 0);
@@ -57,13 +59,15 @@ static Operand private_address(Selector *s, Operand address, bool is_aligned)
     return multiply_add(s, address, retype(make_operand(FILE_PER_LANE, 1), TYPE_W), base);
 }
 
-static unsigned surface_of_argument(Selector *s, unsigned argument)
+unsigned surface_of_argument(Selector *s, unsigned argument)
 {
     if (argument >= LLVMCountParams(s->kernel->function))
         fail_at(s->current, "there is no such address space");
     FOR_EACH (bound, s->kernel->surfaces)
         if (*bound == argument)
             return bound - s->kernel->surfaces.items;
+    if (s->kernel->surfaces.count == MAX_SURFACES)
+        fail_at(s->current, "a kernel can have at most %d images", MAX_SURFACES);
     PUSH(s->kernel->surfaces, argument);
     return s->kernel->surfaces.count - 1;
 }
@@ -147,7 +151,7 @@ static Inst *select_message(Selector *s, GenOp op, Access access)
         variable(s->kernel, id)->alignment = GRF_BYTES / 4;
         variable(s->kernel, id)->takes_register = true;
     }
-    s->kernel->has_wide_addresses |= access.address_words == 2 && !s->is_scalar && !access.is_block;
+    s->kernel->needs_more_staging |= access.address_words == 2 && !s->is_scalar && !access.is_block;
     return inst;
 }
 
@@ -180,9 +184,12 @@ void select_synchronization(Selector *s, GenOp op)
         append(s, OP_BARRIER, 0, 0, NULL)->access = access;
         return;
     }
-    for (unsigned fence = FENCE_LOCAL; fence <= FENCE_GLOBAL; fence *= 2) {
+    unsigned fences = constant_operand(s->current, 0);
+    fences |= fences & FENCE_IMAGE ? FENCE_GLOBAL : 0;
+    s->kernel->has_image_fence |= fences & FENCE_IMAGE;
+    for (unsigned fence = FENCE_LOCAL; fence <= FENCE_IMAGE; fence *= 2) {
         access.detail = fence;
-        if (constant_operand(s->current, 0) & fence)
+        if (fences & fence)
             append(s, OP_FENCE, 0, 0, NULL)->access = access;
     }
 }

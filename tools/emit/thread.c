@@ -13,6 +13,7 @@ enum {
     PAYLOAD_POINTER = 0,
     HEADER_ADDRESS = 8,
     BARRIER_ID = 8,
+    SAMPLER_CONTROLS = 8,
     BARRIER_PRODUCERS = 10,
     GROUP_THREADS = 11
 };
@@ -70,7 +71,7 @@ static void load_registers(Code *code, unsigned header, unsigned skipped, unsign
 static void load_payload(Code *code)
 {
     unsigned first = payload_start(code->kernel->simd),
-             end = scalar_start(code->kernel, code->kernel->simd);
+             end = payload_end(code->kernel, code->kernel->simd);
     unsigned header = point_at_payload(code);
     Region address = scalar_region(header + HEADER_ADDRESS, TYPE_UD),
            offset = scalar_region(header, TYPE_UD);
@@ -143,19 +144,48 @@ void add_prologue(Code *code)
         prepare_scratch_surface(code);
 }
 
+Payload sampler_header(Code *code)
+{
+    Payload header = {take_staging(code, 1), 1};
+    add_unmasked(code, OP_MOV, 8, scalar_region(header.byte, TYPE_UD), packed_region(0, TYPE_UD, 8),
+                 (Region){0});
+    add_unmasked(code, OP_MOV, 1, scalar_region(header.byte + SAMPLER_CONTROLS, TYPE_UD), dword(0),
+                 (Region){0});
+    return header;
+}
+
+static void send_and_await(Code *code, const Inst *inst, unsigned lanes, Message message,
+                           Payload header)
+{
+    Payload response = {take_staging(code, 1), 1};
+    add_send(code, piece_of(code, inst, OP_SEND, 0, lanes), message, response, header, no_payload);
+    add_unmasked(code, OP_MOV, 8, (Region){.type = TYPE_UD},
+                 packed_region(response.byte, TYPE_UD, 8), (Region){0});
+}
+
+/* Images are written through the data port and read through the sampler, which has its own cache.
+ */
+static void add_image_fence(Code *code, const Inst *inst)
+{
+    if (ir.device->has_lsc)
+        send_and_await(code, inst, 1, image_fence_message(), thread_header);
+    send_and_await(code, inst, 8, sampler_flush_message(), thread_header);
+}
+
 /* The fence is complete when its response has come, so that is read. Earlier loads finish first:
  * they must not see what comes after it, and Wa_14014063774 asks so for local memory. */
 void add_fence(Code *code, const Inst *inst, bool acquires)
 {
     bool is_local = inst->access.detail == FENCE_LOCAL;
-    Payload response = {take_staging(code, 1), 1};
+    if (inst->access.detail == FENCE_IMAGE) {
+        add_image_fence(code, inst);
+        return;
+    }
     if (ir.device->scoreboard != SCOREBOARD_IN_HARDWARE &&
         (acquires || (is_local && ir.device->has_lsc)))
         add_sync(code, SYNC_WRITES);
-    add_send(code, piece_of(code, inst, OP_SEND, 0, ir.device->has_lsc ? 1 : 8),
-             fence_message(is_local, acquires), response, thread_header, no_payload);
-    add_unmasked(code, OP_MOV, 8, (Region){.type = TYPE_UD},
-                 packed_region(response.byte, TYPE_UD, 8), (Region){0});
+    send_and_await(code, inst, ir.device->has_lsc ? 1 : 8, fence_message(is_local, acquires),
+                   thread_header);
 }
 
 void add_barrier(Code *code)

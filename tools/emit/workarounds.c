@@ -86,7 +86,7 @@ static void add_idle_csel(Code *code, unsigned byte, DataType type)
 
 static bool changes_mask(const Native *native)
 {
-    return native->op == OP_GOTO ||
+    return native->op == OP_GOTO || native->op == OP_CALL || native->op == OP_RET ||
            (native->op == OP_SEND && native->predicate && native->result.file);
 }
 
@@ -152,6 +152,15 @@ static void follow_end_of_thread(Code *code, const Native *last)
         add_native(code, (Native){.op = OP_NOP, .lanes = 1});
 }
 
+/* WaThreadSwitchAfterCall: what follows a call, and its target, must let other threads run. */
+void switch_thread_for_call(Code *code)
+{
+    if (needs(WA_SWITCH_AT_CALL))
+        add_native(code, unmasked(OP_MOV, 1, (Region){.type = TYPE_UD},
+                                  immediate_region(0, TYPE_UD), (Region){0}))
+            ->switches_thread = true;
+}
+
 /* Gen9's pow must not be followed by an instruction that writes two registers. */
 static void follow_power(Code *code, const Native *last)
 {
@@ -162,7 +171,7 @@ static void follow_power(Code *code, const Native *last)
 void apply_workarounds(Code *code)
 {
     Natives plain = code->natives;
-    unsigned used_flags = 0;
+    unsigned used_flags = code->kernel->levels ? UINT32_MAX : 0; /* subroutines follow the end */
     bool matrix_may_be_stale = false;
     code->natives = (Natives){0};
     RESERVE(code->natives, plain.count + plain.count / 8);

@@ -66,6 +66,8 @@ static void write_environment(Yaml *yaml, const Kernel *kernel)
     yaml_number(yaml, "barrier_count", kernel->has_barrier);
     yaml_number(yaml, "slm_size", kernel->local_bytes);
     yaml_boolean(yaml, "has_global_atomics", kernel->has_global_atomics);
+    if (kernel->has_image_fence)
+        yaml_boolean(yaml, "has_fence_for_image_access", true);
     if (kernel->has_dpas)
         yaml_boolean(yaml, "has_dpas", true);
     if (kernel->required_simd)
@@ -83,15 +85,29 @@ static void begin_argument(Yaml *yaml, const char *type, uint32_t offset, uint32
     yaml_number(yaml, "size", size);
 }
 
-static const char *access_type(Value kernel, unsigned index)
+static const char *access_type(char letter)
+{
+    return letter == READS_AND_WRITES ? "readwrite"
+           : letter == ONLY_WRITES    ? "writeonly"
+                                      : "readonly";
+}
+
+static char buffer_access(Value kernel, unsigned index)
 {
     const char *letters = get_text_attribute(kernel, ACCESS_ATTRIBUTE);
-    switch (index < strlen(letters) ? letters[index] : READS_AND_WRITES) {
-    case ACCESSES_NOTHING:
-    case ONLY_READS: return "readonly";
-    case ONLY_WRITES: return "writeonly";
-    default: return "readwrite";
-    }
+    return index < strlen(letters) ? letters[index] : READS_AND_WRITES;
+}
+
+/* Leaves the entry open. */
+static void begin_object(Yaml *yaml, Value kernel, unsigned index)
+{
+    const ObjectKind *kind = object_kind(kernel, index);
+    begin_argument(yaml, "arg_bypointer", 0, 0);
+    yaml_number(yaml, "arg_index", index);
+    yaml_text(yaml, "addrmode", "stateful");
+    yaml_text(yaml, "addrspace", kind->axes ? "image" : "sampler");
+    yaml_text(yaml, "access_type", access_type(object_access(kernel, index)));
+    yaml_text(yaml, kind->axes ? "image_type" : "sampler_type", kind->runtime_name);
 }
 
 static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, const char *mode)
@@ -103,8 +119,9 @@ static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, c
     yaml_number(yaml, "arg_index", entry->index);
     yaml_text(yaml, "addrmode", space == SPACE_LOCAL ? "slm" : mode);
     yaml_text(yaml, "addrspace", space_names[space]);
-    yaml_text(yaml, "access_type",
-              space == SPACE_CONSTANT ? "readonly" : access_type(kernel, entry->index));
+    yaml_text(
+        yaml, "access_type",
+        access_type(space == SPACE_CONSTANT ? ONLY_READS : buffer_access(kernel, entry->index)));
     if (space == SPACE_LOCAL) {
         LLVMAttributeRef align =
             LLVMGetEnumAttributeAtIndex(kernel, entry->index + 1, attribute_kind("align"));
@@ -117,27 +134,79 @@ static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, c
 
 static void write_entry(Yaml *yaml, Value kernel, const PayloadEntry *entry)
 {
-    bool is_explicit = entry->kind == GEN_ARGUMENT;
+    static const char *const facts[IMAGE_FACTS] = {"image_width",
+                                                   "image_height",
+                                                   "image_depth",
+                                                   "image_array_size",
+                                                   "image_channel_data_type",
+                                                   "image_channel_order",
+                                                   "sampler_snap_wa",
+                                                   "sampler_normalized",
+                                                   "sampler_address"};
+    bool is_explicit = entry->kind == GEN_ARGUMENT, is_fact = entry->kind == GEN_IMAGE_INFO;
     if (is_explicit && is_pointer_argument(kernel, entry->index)) {
         write_pointer(yaml, kernel, entry, "stateless");
         return;
     }
-    begin_argument(yaml, is_explicit ? "arg_byvalue" : hidden_arguments[entry->kind].name,
+    begin_argument(yaml,
+                   is_explicit ? "arg_byvalue"
+                   : is_fact   ? facts[entry->source_offset]
+                               : hidden_arguments[entry->kind].name,
                    entry->offset, entry->size);
-    if (is_explicit || entry->kind == GEN_BUFFER_OFFSET)
+    if (is_explicit || is_fact || entry->kind == GEN_BUFFER_OFFSET)
         yaml_number(yaml, "arg_index", entry->index);
     if (is_explicit)
         yaml_number(yaml, "source_offset", entry->source_offset);
     yaml_end_map(yaml);
 }
 
+static void write_stateful_arguments(Yaml *yaml, const Kernel *kernel)
+{
+    FOR_EACH (argument, kernel->surfaces)
+        if (object_kind(kernel->function, *argument)) {
+            begin_object(yaml, kernel->function, *argument);
+            yaml_end_map(yaml);
+        } else {
+            write_pointer(yaml, kernel->function, &(PayloadEntry){.index = *argument}, "stateful");
+        }
+    FOR_EACH (handle, kernel->samplers)
+        if (!(*handle & INLINE_SAMPLER)) {
+            begin_object(yaml, kernel->function, *handle);
+            yaml_number(yaml, "sampler_index", handle - kernel->samplers.items);
+            yaml_end_map(yaml);
+        }
+}
+
+/* They follow the arguments' samplers. */
+static void write_inline_samplers(Yaml *yaml, const Kernel *kernel)
+{
+    enum { NORMALIZED = 1, ADDRESSING = 0xE, LINEAR = 0x20 };
+    static const char *const modes[] = {"none", "clamp_edge", "clamp_border", "repeat", "mirror"};
+    if (!kernel->samplers.count || !(LAST(kernel->samplers) & INLINE_SAMPLER))
+        return;
+    yaml_begin_list(yaml, "inline_samplers", YAML_BLOCK);
+    FOR_EACH (handle, kernel->samplers) {
+        unsigned mode = (*handle & ADDRESSING) / 2;
+        if (!(*handle & INLINE_SAMPLER))
+            continue;
+        if (mode >= COUNT_OF(modes))
+            fail_at(kernel->function, "a sampler has no valid addressing mode");
+        yaml_begin_map(yaml, NULL, YAML_BLOCK);
+        yaml_number(yaml, "sampler_index", handle - kernel->samplers.items);
+        yaml_text(yaml, "addrmode", modes[mode]);
+        yaml_text(yaml, "filtermode", *handle & LINEAR ? "linear" : "nearest");
+        yaml_boolean(yaml, "normalized", *handle & NORMALIZED);
+        yaml_end_map(yaml);
+    }
+    yaml_end_list(yaml);
+}
+
 /* The runtime's parser takes no empty list. */
 static void write_arguments(Yaml *yaml, const Kernel *kernel)
 {
-    if (kernel->payload.count) {
+    if (kernel->payload.count || LLVMCountParams(kernel->function)) {
         yaml_begin_list(yaml, "payload_arguments", YAML_BLOCK);
-        FOR_EACH (argument, kernel->surfaces)
-            write_pointer(yaml, kernel->function, &(PayloadEntry){.index = *argument}, "stateful");
+        write_stateful_arguments(yaml, kernel);
         FOR_EACH (entry, kernel->payload)
             write_entry(yaml, kernel->function, entry);
         yaml_end_list(yaml);
@@ -160,7 +229,7 @@ static void write_arguments(Yaml *yaml, const Kernel *kernel)
 
 /* Without these, the runtime makes all shared memory resident for a kernel that may follow
  * pointers. */
-static void write_indirect_accesses(Yaml *yaml, Value kernel)
+static void write_indirect_accesses(Yaml *yaml, const Kernel *kernel)
 {
     static const struct {
         const char *key, *attribute;
@@ -173,7 +242,8 @@ static void write_indirect_accesses(Yaml *yaml, Value kernel)
     yaml_begin_map(yaml, NULL, YAML_BLOCK);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         yaml_number(yaml, kinds[i].key,
-                    strcmp(get_text_attribute(kernel, kinds[i].attribute), "0") != 0);
+                    kernel->levels ||
+                        strcmp(get_text_attribute(kernel->function, kinds[i].attribute), "0") != 0);
     yaml_end_map(yaml);
     yaml_end_list(yaml);
 }
@@ -202,7 +272,8 @@ void describe_kernel(Yaml *yaml, const Kernel *kernel)
     write_attributes(yaml, kernel->function);
     write_environment(yaml, kernel);
     write_arguments(yaml, kernel);
-    write_indirect_accesses(yaml, kernel->function);
+    write_inline_samplers(yaml, kernel);
+    write_indirect_accesses(yaml, kernel);
     if (scratch_bytes(kernel)) {
         yaml_begin_list(yaml, "per_thread_memory_buffers", YAML_BLOCK);
         yaml_begin_map(yaml, NULL, YAML_BLOCK);
@@ -227,19 +298,18 @@ static void write_argument_info(Yaml *yaml, Value kernel, unsigned index)
         {"type_qualifiers", "kernel_arg_type_qual"},
     };
     bool is_pointer = is_pointer_argument(kernel, index);
+    const ObjectKind *object = object_kind(kernel, index);
     yaml_begin_map(yaml, NULL, YAML_BLOCK);
     yaml_number(yaml, "index", index);
     yaml_text(yaml, "address_qualifier",
-              space_names[is_pointer ? space_of(LLVMGetParam(kernel, index)) : SPACE_PRIVATE]);
+              space_names[is_pointer               ? space_of(LLVMGetParam(kernel, index))
+                          : object && object->axes ? SPACE_GLOBAL
+                                                   : SPACE_PRIVATE]);
     for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        Value item = metadata_operand(kernel, texts[i].metadata, index);
-        unsigned length;
-        const char *text = item ? LLVMGetMDString(item, &length) : NULL;
-        if (text) {
-            char *terminated = format_text("%.*s", (int)length, text);
-            yaml_text(yaml, texts[i].key, terminated);
-            free(terminated);
-        }
+        char *text = metadata_text(kernel, texts[i].metadata, index);
+        if (text)
+            yaml_text(yaml, texts[i].key, text);
+        free(text);
     }
     yaml_end_map(yaml);
 }
@@ -249,6 +319,8 @@ static void write_misc_info(Yaml *yaml)
 {
     yaml_begin_list(yaml, "kernels_misc_info", YAML_BLOCK);
     FOR_KERNELS (kernel) {
+        if (is_subroutine(kernel))
+            continue;
         yaml_begin_map(yaml, NULL, YAML_BLOCK);
         yaml_text(yaml, "name", name_of(kernel));
         yaml_begin_list(yaml, "args_info", YAML_BLOCK);

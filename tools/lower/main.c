@@ -1,6 +1,7 @@
 /* lower: makes every type, operation and loop legal for the device. */
 #include "lib/ir/builtins.h"
 #include "lib/ir/flow.h"
+#include "lib/ir/kernel.h"
 #include "lib/ir/legal.h"
 #include "lib/ir/stage.h"
 #include "tools/lower/lower.h"
@@ -36,7 +37,9 @@ int main(int argc, char **argv)
     FOR_KERNELS (kernel) {
         report_select(kernel);
         regularize_flow(kernel);
+        reserve_for_arguments(kernel);
         split_kernel(kernel);
+        place_callees_above(kernel);
         run_function_passes(kernel, "early-cse");
         remove_dead_code(kernel);
     }

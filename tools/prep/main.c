@@ -3,7 +3,9 @@
 #include "lib/ir/builtins.h"
 #include "lib/ir/gen.h"
 #include "lib/ir/stage.h"
+#include "tools/prep/images.h"
 #include "tools/prep/prep.h"
+#include "tools/prep/subroutines.h"
 
 #include <string.h>
 
@@ -95,12 +97,14 @@ int main(int argc, char **argv)
     FOR_KERNELS (kernel)
         check_arguments(kernel);
     keep_exact_roots();
+    pass_images_by_handle();
     link_builtins();
-    check_call_graph();
+    keep_subroutines();
     inline_everything(BEFORE_INLINING);
     FOR_KERNELS (kernel) {
         /* There is no C library here for LLVM to call in place of a loop or a printf. */
         set_number_attribute(kernel, "no-builtins", 1);
+        resolve_images(kernel);
         copy_struct_arguments(kernel);
         run_function_passes(kernel, AFTER_INLINING);
         if (has_loop(kernel))

@@ -2,9 +2,6 @@
 
 #include "lib/ir/ir.h"
 
-/* Fails on recursion, and where inlining would make a kernel too large to compile. */
-void check_call_graph(void);
-
 /* Fails on a kernel argument or a call that no later stage can compile. */
 void check_arguments(Value kernel);
 void check_calls(Value kernel);
