@@ -84,6 +84,15 @@ END
     faults 'flag is in use*I@1' "(f0.0) $read" 'cmp (8) (lt)f0.0 null<1>:f r10.0<1;1,0>:f 1.0:f {}'
 }
 
+@test "sim dg2: a fused thread is off while only its partner has channels" {
+    with_options -cl-std=CL3.0 'scan global=67 local=67 int[67]:1 ==ramp(1,1)' <<'END'
+kernel void scan(global int *data)
+{
+    data[get_local_id(0)] = work_group_scan_inclusive_add(data[get_local_id(0)]);
+}
+END
+}
+
 @test "sim dg2: add3 and bfn" {
     computes 'int[8]:10' 'ramp(7,1)' 'add3 (8) r20.0<1>:d r20.0<1;0>:d r11.0<1;0>:d -3:w'
     computes 'uint[8]:0xaa' 0xd8 'mov (8) r21.0<1>:ud 0xcc:uw' 'mov (8) r22.0<1>:ud 0xf0:uw' \

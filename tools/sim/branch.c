@@ -3,7 +3,7 @@
  * should be. Channels resume only at a branch instruction, or where one leads.
  *
  * So a thread passes through code that only its partner needs. The hardware should then switch it
- * off, NoMask instructions and all, but fails to when the partner is off already: the erratum
+ * off, NoMask instructions and all, but Xe-LP fails to when the partner is off already: the erratum
  * behind Wa_1407528679, as IGC's Optimizer.cpp describes it. */
 #include "tools/sim/branch.h"
 
@@ -209,14 +209,16 @@ static uint32_t next_offset(Pair *pair)
     }
 }
 
-/* A thread whose last channel leaves is switched off, unless it was the only one that was on. */
+/* A thread whose last channel leaves is switched off; by the erratum, not if it was the only one
+ * that was on. */
 static void switch_threads(Pair *pair, const bool *was_active)
 {
     unsigned threads_on = 0;
     FOR_EACH (thread, pair->threads)
         threads_on += thread->is_on;
     /* At an `else`, one thread's channels leave as the other's come back. */
-    bool is_stuck = threads_on == 1 && pair->instruction->opcode != OP_ELSE;
+    bool is_stuck = pair->launch->model->has_fusion_erratum && threads_on == 1 &&
+                    pair->instruction->opcode != OP_ELSE;
     for (unsigned i = 0; i < pair->threads.count; i++) {
         Thread *thread = &pair->threads.items[i];
         if (thread->active)

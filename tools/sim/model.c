@@ -41,6 +41,7 @@ static const Model xe_lp = {
     .barrier_id_bits = 0x7f000000,
     .final_port = PORT_SPAWNER,
     .has_binary_math = true,
+    .has_fusion_erratum = true,
     .latency = {XE_LATENCIES, .global_memory = 146},
 };
 

@@ -57,6 +57,7 @@ typedef struct {
     bool has_scratch_surfaces;
     bool has_writable_notification;
     bool has_r127_erratum;
+    bool has_fusion_erratum;   /* see branch.c */
     bool goto_leaves_on_false; /* a forward goto takes the channels that fail its predicate */
     bool jumps_from_next;      /* a jmpi's register counts from the instruction after it */
     bool has_rigid_floats;     /* the float pipe cannot move an element within its register */
