@@ -17,7 +17,7 @@ FILENAME == ARGV[3] || FILENAME == ARGV[4] {
 function ratio(launch, key) {
     if (!entries["ours"])
         return "-"
-    return sprintf("%.3f", count["ours", launch, key] / count["igc", launch, key])
+    return sprintf("%.3f", count["ours", entry[launch], key] / count["igc", entry[launch], key])
 }
 
 function fail(message) {
@@ -26,7 +26,11 @@ function fail(message) {
 }
 
 END {
-    if (entries["ours"] != entries["igc"] || (entries["ours"] && entries["ours"] != launches))
+    # The runtime copies images with kernels of its own, whose code is the same in both runs.
+    for (i = 1; i <= entries["ours"]; i++)
+        if (count["ours", i, "code:"] "" != count["igc", i, "code:"] "")
+            entry[++compiled] = i
+    if (entries["ours"] != entries["igc"] || (entries["ours"] && compiled != launches))
         fail("the simulator's counts do not match the launches")
     for (i = 1; i <= launches; i++) {
         if (!(launched[i] in spill))

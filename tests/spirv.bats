@@ -77,6 +77,15 @@ refused() {
     same_output expected actual
 }
 
+@test "images and samplers in SPIR-V give PoCL's results" {
+    local file=$ROOT/tests/sim/images.cl
+    on_pocl "$BUILD/tests/launch" --options -w "$file" >expected
+    by_ocloc "$file" "$(sed -n 's|^// options:||p' "$file")"
+    genpipe cc k.spv -o k.zebin
+    on_gpu "$BUILD/tests/launch" --script "$file" k.zebin >actual
+    same_output expected actual
+}
+
 @test "printf in SPIR-V prints what it does in source" {
     by_ocloc "$KERNELS/printf.cl"
     genpipe cc k.spv -o k.zebin

@@ -58,6 +58,20 @@ kernel void events(int count, global int *values)
     values[get_global_id(0)] = copy[3 - get_global_id(0)];
 }
 
+__attribute__((noinline)) float4 pixel(read_only image2d_t image, sampler_t sampler, int x)
+{
+    return read_imagef(image, sampler, (int2)(x, 0));
+}
+
+// launch: handles image2d(R,FLOAT,2,1):5,7 image2d(R,FLOAT,1,1) sampler(CLAMP,NEAREST) float[2]:9 ==0,7
+kernel void handles(read_only image2d_t image, write_only image2d_t unused, sampler_t border,
+                    global float *out)
+{
+    const sampler_t edge = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+    out[0] = pixel(image, border, 2).x;
+    out[1] = pixel(image, edge, 2).x;
+}
+
 // launch: calls_kernel int[3]:9 ==0,1,1
 kernel void calls_kernel(global int *out)
 {
