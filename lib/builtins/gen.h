@@ -21,6 +21,8 @@ float gen_log2(float x) GEN_PURE("log2.ff");
 float gen_sin(float x) GEN_PURE("sin.ff");
 float gen_cos(float x) GEN_PURE("cos.ff");
 uint gen_umulh(uint x, uint y) GEN_PURE("umulh.iii");
+int gen_avg(int x, int y) GEN_PURE("avg.iii");
+uint gen_uavg(uint x, uint y) GEN_PURE("uavg.iii");
 uint gen_to_unsigned(float x) GEN_PURE("to_unsigned.if");
 
 void gen_fence(uint flags) __asm("gen.fence.vi");

@@ -75,14 +75,18 @@ MODES(INTEGER, ulong)
 #define AND_INTEGER(n, name)                                                                       \
     OVERLOAD half##n name(half##n x, int##n y) { return NARROW(n, name(WIDE(n, x), y)); }
 
+/* Our half_ forms of these are shorter, and still far more accurate than a half. */
+#define SHORT(n, name)                                                                             \
+    OVERLOAD half##n name(half##n x) { return NARROW(n, half_##name(WIDE(n, x))); }
+
 #define THROUGH_FLOAT(n, ...)                                                                      \
     ONE(n, acos) ONE(n, acosh) ONE(n, acospi) ONE(n, asin) ONE(n, asinh) ONE(n, asinpi)            \
-    ONE(n, atan) ONE(n, atanh) ONE(n, atanpi) ONE(n, cbrt) ONE(n, ceil) ONE(n, cos) ONE(n, cosh)   \
-    ONE(n, cospi) ONE(n, degrees) ONE(n, erf) ONE(n, erfc) ONE(n, exp) ONE(n, exp10) ONE(n, exp2)  \
-    ONE(n, expm1) ONE(n, fabs) ONE(n, floor) ONE(n, lgamma) ONE(n, log) ONE(n, log10)              \
-    ONE(n, log1p) ONE(n, log2) ONE(n, logb) ONE(n, radians) ONE(n, rint) ONE(n, round)             \
-    ONE(n, rsqrt) ONE(n, sign) ONE(n, sin) ONE(n, sinh) ONE(n, sinpi) ONE(n, sqrt) ONE(n, tan)     \
-    ONE(n, tanh) ONE(n, tanpi) ONE(n, tgamma) ONE(n, trunc)                                        \
+    ONE(n, atan) ONE(n, atanh) ONE(n, atanpi) ONE(n, cbrt) ONE(n, ceil) ONE(n, cosh) ONE(n, cospi) \
+    ONE(n, degrees) ONE(n, erf) ONE(n, erfc) ONE(n, exp2) ONE(n, expm1) ONE(n, fabs) ONE(n, floor) \
+    ONE(n, lgamma) ONE(n, log) ONE(n, log10) ONE(n, log1p) ONE(n, log2) ONE(n, logb)               \
+    ONE(n, radians) ONE(n, rint) ONE(n, round) ONE(n, rsqrt) ONE(n, sign) ONE(n, sinh)             \
+    ONE(n, sinpi) ONE(n, sqrt) ONE(n, tanh) ONE(n, tanpi) ONE(n, tgamma) ONE(n, trunc)             \
+    SHORT(n, cos) SHORT(n, exp) SHORT(n, exp10) SHORT(n, sin) SHORT(n, tan)                        \
     TWO(n, atan2) TWO(n, atan2pi) TWO(n, fdim) TWO(n, fmax) TWO(n, fmin) TWO(n, fmod)              \
     TWO(n, hypot) TWO(n, max) TWO(n, maxmag) TWO(n, min) TWO(n, minmag) TWO(n, pow) TWO(n, powr)   \
     TWO(n, remainder) TWO(n, step)                                                                 \

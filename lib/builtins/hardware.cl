@@ -33,9 +33,6 @@ FUNCTION1(half_exp10, native_exp10(x))
 FUNCTION1(half_log2, log2(x))
 FUNCTION1(half_log, log(x))
 FUNCTION1(half_log10, log10(x))
-FUNCTION1(half_sin, sin(x))
-FUNCTION1(half_cos, cos(x))
-FUNCTION1(half_tan, tan(x))
 FUNCTION2(float, half_powr, powr(x, y))
 
 /* prep calls these in place of the builtins where relaxed math is allowed. */
@@ -78,6 +75,14 @@ OVERLOAD float relaxed_sincos(float x, private float *cosine)
     return gen_sin(x);
 }
 WITH_POINTER(float, relaxed_sincos, float)
+
+#define AVERAGE(type, average) FUNCTION2(type, rhadd, average(x, y))
+AVERAGE(char, gen_avg)
+AVERAGE(uchar, gen_avg)
+AVERAGE(short, gen_avg)
+AVERAGE(ushort, gen_avg)
+AVERAGE(int, gen_avg)
+AVERAGE(uint, gen_uavg)
 
 /* What these give for factors beyond 24 bits is up to the implementation. */
 #define MULTIPLY24(type)                                                                           \

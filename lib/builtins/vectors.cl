@@ -31,3 +31,6 @@
 
 ALL_FORMS(float)
 ALL_FORMS(double)
+FORMS1(float, half_sin)
+FORMS1(float, half_cos)
+FORMS1(float, half_tan)

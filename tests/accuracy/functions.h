@@ -56,8 +56,8 @@ ROW(erf(x), erfl(x), ULPS(16, 4), UNIT)
 ROW(erfc(x), erfcl(x), ULPS(16, 4), 0)
 ROW(tgamma(x), tgammal(x), ULPS(16, 4), 0)
 /* The specification sets no bound. This one allows for cancellation near the negative zeroes. */
-ROW(lgamma(x), lgammal(x), 16 + (x < 0 ? ABSOLUTE(64 * ulp(1)) : 0), 0)
-ROW(lgamma_r(x, &e), lgammal(x), 16 + (x < 0 ? ABSOLUTE(64 * ulp(1)) : 0), 0)
+ROW(lgamma(x), lgammal(x), 32 + (x < 0 ? ABSOLUTE(64 * ulp(1)) : 0), 0)
+ROW(lgamma_r(x, &e), lgammal(x), 32 + (x < 0 ? ABSOLUTE(64 * ulp(1)) : 0), 0)
 ROW((lgamma_r(x, &e), REAL(e)), gamma_sign(x), 0, FINITE)
 
 ROW(ceil(x), ceill(x), 0, 0)

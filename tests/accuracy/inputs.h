@@ -32,10 +32,17 @@ static Real nearby(Real x)
 
 static Real random_real(void)
 {
-    /* Where results overflow or vanish, and a double that is very near a multiple of pi / 2. */
+    /* Where results overflow or vanish, and the float and double nearest to a multiple of pi / 2.
+     */
     const Real top = format->max_exponent + 1, bottom = 2 - top - format->digits;
-    const Real limits[] = {top,    top * M_LN2l,    top * log10l(2),    (top + 1) * M_LN2l,
-                           bottom, bottom * M_LN2l, bottom * log10l(2), 0x1.6ac5b262ca1ffp849L};
+    const Real limits[] = {top,
+                           top * M_LN2l,
+                           top * log10l(2),
+                           (top + 1) * M_LN2l,
+                           bottom,
+                           bottom * M_LN2l,
+                           bottom * log10l(2),
+                           is_double ? 0x1.6ac5b262ca1ffp849L : 0x1.f37c8ap95L};
     switch (random_bits() % 16) {
     case 0:
     case 1:

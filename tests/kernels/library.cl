@@ -48,3 +48,22 @@ kernel void geometry(global float4 *as, global float4 *bs, global float4 *out)
         PUT(native_sin(a) + native_divide(a, b) + native_log(b) + native_exp(a));
     }
 }
+
+// launch: second_results global=16 local=16 ulp=8 float4[16]:random(-90,90) float4[128] int4[48]
+kernel void second_results(global float4 *as, global float4 *out, global int4 *whole)
+{
+    local float4 shared[16];
+    local int2 exponents[16];
+    FOR_EACH (i) {
+        float4 a = as[i];
+        uint row = 2;
+        PUT(sincos(a, &out[i]));
+        PUT(fract(a.x, (global float *)&out[16 + i]));
+        PUT(fract(a, &shared[i]));
+        PUT(shared[i]);
+        PUT(frexp(a, &whole[i]));
+        PUT(remquo(a.lo, 3 + fabs(a.hi), &exponents[i]).xyxy);
+        whole[16 + i] = exponents[i].xyxy;
+        lgamma_r(a, &whole[32 + i]);
+    }
+}

@@ -64,20 +64,26 @@ OVERLOAD real log10(real x)
     return fma(factors.exponent, LOG10_2, near_one);
 }
 
-/* The excess is taken from x again, since the sum was rounded. */
-HELPER Factors factorize_one_plus(real x)
+/* The excess is taken from x again, since the sum was rounded. *lost is about what the logarithm
+ * loses to the rounding of the excess and of ln(2), which only log1p's bound cannot spare. */
+HELPER Factors factorize_one_plus(real x, real *lost)
 {
     Factors factors = factorize(1 + x);
+    *lost = 0;
     if (fabs(factors.exponent) < 64) {
         real scale = power_of_two(-(int)factors.exponent);
         factors.excess = fma(x, scale, scale - 1);
+        *lost = fma(factors.exponent, LN2_REST, fma(x, scale, scale - 1 - factors.excess));
     }
     return factors;
 }
 
 OVERLOAD real log1p(real x)
 {
-    return copysign(natural_log(factorize_one_plus(x)), x);
+    real lost;
+    Factors factors = factorize_one_plus(x, &lost);
+    real near_one = factors.excess + (log_correction(factors.excess) + lost);
+    return copysign(fma(factors.exponent, LN2, near_one), x);
 }
 
 /* From this size on, asinh and acosh are log(2x). */
@@ -85,7 +91,8 @@ OVERLOAD real log1p(real x)
 
 HELPER real inverse_hyperbolic(real size, real above_one)
 {
-    Factors factors = factorize_one_plus(size < FAR_FROM_ONE ? above_one : size);
+    real lost;
+    Factors factors = factorize_one_plus(size < FAR_FROM_ONE ? above_one : size, &lost);
     factors.exponent += size < FAR_FROM_ONE ? 0 : 1;
     return natural_log(factors);
 }
@@ -104,7 +111,7 @@ OVERLOAD real acosh(real x)
 
 OVERLOAD real atanh(real x)
 {
-    real size = fabs(x);
+    real size = fabs(x), lost;
     real above_one = size < 1 ? quotient(2 * size, 1 - size) : size == 1 ? INFINITY : NAN;
-    return copysign(natural_log(factorize_one_plus(above_one)) / 2, x);
+    return copysign(natural_log(factorize_one_plus(above_one, &lost)) / 2, x);
 }

@@ -9,30 +9,45 @@ typedef struct {
     uint steps;
 } Angle;
 
-/* 2^1160 / (2 pi), lowest byte first. */
-static constant uchar turns_per_radian[] = {
-    0x15, 0x42, 0x57, 0xE3, 0x47, 0xEC, 0xD7, 0xFE, 0x9A, 0xBA, 0xA4, 0x94, 0xE2, 0x7D, 0xCE,
-    0x41, 0xCF, 0x5E, 0x7C, 0xF9, 0xFA, 0xB1, 0xEE, 0x49, 0x5D, 0x8B, 0xFA, 0x97, 0xA7, 0xD9,
-    0x8F, 0xD1, 0xD3, 0x6D, 0xC2, 0xF2, 0xC9, 0xB3, 0x9F, 0x4D, 0xDB, 0x47, 0x9B, 0x82, 0xD6,
-    0x62, 0xC4, 0xCB, 0xFB, 0x03, 0x66, 0x81, 0xF7, 0xFF, 0x25, 0xFE, 0xC7, 0x0E, 0x4A, 0x7E,
-    0xEF, 0xE2, 0x17, 0x21, 0x27, 0x7D, 0xCE, 0xD4, 0x60, 0x8E, 0x75, 0x64, 0x4E, 0x90, 0xDF,
-    0x17, 0xAD, 0x09, 0x1C, 0x67, 0x3A, 0x21, 0xD1, 0xAE, 0x4B, 0x7D, 0x8D, 0x20, 0xBA, 0xCF,
-    0x69, 0x4A, 0x2C, 0xC7, 0x7A, 0x87, 0x3F, 0x87, 0x64, 0x74, 0x82, 0xBA, 0x4B, 0x92, 0x01,
-    0xB8, 0x74, 0x93, 0x90, 0x8E, 0x1B, 0xC9, 0x6D, 0x58, 0xF1, 0xAE, 0xF7, 0xEA, 0x58, 0x94,
-    0x7F, 0x10, 0xE4, 0x10, 0x4F, 0x66, 0xA5, 0xD8, 0x36, 0x70, 0x37, 0x4D, 0x7D, 0xF4, 0xD5,
-    0x09, 0x7F, 0x4A, 0x05, 0x91, 0x93, 0xDB, 0x60, 0xBE, 0x28, 0x00, 0x00, 0x00};
+/* 1 / (2 pi), lowest word first, to three words beyond the digits of the largest exponent: it is
+ * scaled by 2^(BIAS + 2 - DIGITS + 3 WIDTH). */
+static constant Bits turns_per_radian[] = {
+    BY_TYPE(ITEMS(0x21C820FF, 0xB14ACC9E, 0x9A6EE06D, 0x13ABE8FA, 0x220A94FE, 0x7CC1B727, 0x51),
+            ITEMS(0xED7EC47E35742158, 0x1CE7DE294A4BA9AF, 0x9EEB1FAF97C5ECF4, 0x18FD9A797FA8B5D4,
+                  0xD9FB3C9F2C26DD3D, 0xBC462D6829B47DB4, 0xE25FFF7816603FBC, 0x117E2EF7E4A0EC7F,
+                  0x4758E60D4CE7D272, 0x71C09AD17DF904E6, 0x8D7D4BAED1213A6, 0x77AC72C4A69CFBA2,
+                  0x24BBA827464873F8, 0x91B8E909374B8019, 0x458EAF7AEF1586DC, 0x8A5664F10E4107F9,
+                  0x9D5F47D4D377036D, 0xE60DB9391054A7F0, 0x28B))};
+
+enum { TURN_WORDS = sizeof turns_per_radian / sizeof(Bits) };
+
+/* Shifts them down to words[0] to words[2]. Choosing among constants takes less code than loading.
+ */
+HELPER void shift_turns_per_radian(Bits words[TURN_WORDS], uint count)
+{
+#pragma unroll
+    for (int i = 0; i < TURN_WORDS; i++)
+        words[i] = turns_per_radian[i];
+#pragma unroll
+    for (int reach = (TURN_WORDS - 3) / 2; reach; reach /= 2)
+#pragma unroll
+        for (int i = 0; i < reach + 3; i++) {
+            Bits kept = words[i], moved = words[i + reach]; /* or LLVM chooses an address */
+            words[i] = count & reach * WIDTH ? moved : kept;
+        }
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        words[i] = __builtin_elementwise_fshr(words[i + 1], words[i], (Bits)count);
+}
 
 typedef unsigned _BitInt(2 * WIDTH) Turns;
-typedef Bits UnalignedBits __attribute__((aligned(1)));
 
 /* Payne and Hanek's method: only three words of 1 / (2 pi) bear on the fraction of a turn. */
 HELPER Angle reduce_large(real x, int steps_log2, bool adds_quarter)
 {
-    int exponent = ((top(x) & ~SIGN) >> EXPONENT_SHIFT) - (BIAS + DIGITS - 1);
-    Bits digits = as_bits(with_top(x, (top(x) & FRACTION_MASK) | top(LEAST_NORMAL)))
-                  << (exponent & 7);
-    constant UnalignedBits *words =
-        (constant UnalignedBits *)&turns_per_radian[(1160 - 3 * WIDTH) / 8 - (exponent >> 3)];
+    Bits digits = as_bits(with_top(x, (top(x) & FRACTION_MASK) | top(LEAST_NORMAL)));
+    Bits words[TURN_WORDS];
+    shift_turns_per_radian(words, (~top(x) & EXPONENT_MASK) >> EXPONENT_SHIFT);
     Turns turns =
         digits * ((Turns)words[2] << WIDTH | words[1]) + ((Turns)digits * words[0] >> WIDTH);
     turns = x < 0 ? -turns : turns;
@@ -48,12 +63,9 @@ HELPER Angle reduce_large(real x, int steps_log2, bool adds_quarter)
     return (Angle){fma(x, 0, radians), steps};
 }
 
-/* Splits x, or x + pi / 2, where a turn has 2^steps_log2 steps. The parts of pi are all positive,
- * so that a zero keeps its sign. */
-HELPER Angle reduce(real x, int steps_log2, bool adds_quarter)
+/* Cody and Waite's method. The parts of pi are all positive, so that a zero keeps its sign. */
+HELPER Angle reduce_small(real x, int steps_log2, bool adds_quarter)
 {
-    if (fabs(x) >= BY_TYPE(0x1p17f, 0x1p40))
-        return reduce_large(x, steps_log2, adds_quarter);
     const real parts[] = {BY_TYPE(0x1.921fb4p1f, PI),
                           BY_TYPE(0x1.4442dp-23f, 0x1.1a62633145c06p-53),
                           BY_TYPE(0x1.84698ap-47f, 0x1.c1cd129024e09p-106)};
@@ -64,6 +76,13 @@ HELPER Angle reduce(real x, int steps_log2, bool adds_quarter)
     for (int i = 0; i < 3; i++)
         x = fma(steps, -parts[i] / per_pi, x);
     return (Angle){x, low_bits(rounded)};
+}
+
+/* Splits x, or x + pi / 2, where a turn has 2^steps_log2 steps. */
+HELPER Angle reduce(real x, int steps_log2, bool adds_quarter)
+{
+    return fabs(x) >= BY_TYPE(0x1p17f, 0x1p40) ? reduce_large(x, steps_log2, adds_quarter)
+                                               : reduce_small(x, steps_log2, adds_quarter);
 }
 
 /* (sin(x) / x - 1) / x^2 in x^2, for |x| up to pi / 2 and up to pi / 4, and (cos(x) - 1) / x^2 up
@@ -122,11 +141,15 @@ OVERLOAD real sincos(real x, private real *cosine)
     return flip_sign(pair.x, angle.steps << 30);
 }
 
-OVERLOAD real tan(real x)
+HELPER real tangent(Angle angle)
 {
-    Angle angle = reduce(x, 2, false);
     real2 pair = unsigned_sincos(angle);
     return flip_sign(quotient(pair.x, pair.y), angle.steps << 31);
+}
+
+OVERLOAD real tan(real x)
+{
+    return tangent(reduce(x, 2, false));
 }
 
 /* The same angle in half turns, from -1 to 1. */
@@ -155,8 +178,7 @@ OVERLOAD real tanpi(real x)
 {
     real size = fabs(x), angle = within_a_turn(size), rounded = fma(angle, 2, ROUNDER);
     Angle split = {times_pi(fma(rounded - ROUNDER, -0.5f, angle)), low_bits(rounded)};
-    real2 pair = unsigned_sincos(split);
     if (split.rest == 0) /* the zeroes and poles change sign from one half turn to the next */
         return flip_sign(split.steps & 1 ? INFINITY : 0, top(x) ^ split.steps << 30);
-    return flip_sign(quotient(pair.x, pair.y), top(x) ^ split.steps << 31);
+    return flip_sign(tangent(split), top(x));
 }
