@@ -1,48 +1,18 @@
-/* Building and running kernels on the first device of the first OpenCL platform. */
+/* Building and running the kernels of a sweep. */
 #pragma once
 
-#include "lib/memory.h"
-
-#include <CL/cl.h>
+#include "tests/opencl.h"
 
 /* Lets a kernel name vloadN and vstoreN for scalars too. */
 static const char scalar_accesses[] = "#define vload(i, p) (p)[i]\n"
                                       "#define vstore(value, i, p) ((p)[i] = (value))\n";
-
-static struct {
-    cl_device_id device;
-    cl_context context;
-    cl_command_queue queue;
-} cl;
-
-static void check(cl_int status, const char *what)
-{
-    if (status != CL_SUCCESS)
-        fail("%s: OpenCL error %d", what, status);
-}
-
-static void open_device(void)
-{
-    cl_platform_id platform;
-    cl_int status;
-    check(clGetPlatformIDs(1, &platform, NULL), "finding a platform");
-    check(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &cl.device, NULL), "finding a device");
-    cl.context = clCreateContext(NULL, 1, &cl.device, NULL, NULL, &status);
-    check(status, "creating a context");
-    cl.queue = clCreateCommandQueueWithProperties(cl.context, cl.device, NULL, &status);
-    check(status, "creating a queue");
-}
 
 static cl_program build_program(const char *source, const char *options, const char *what)
 {
     cl_int status;
     cl_program program = clCreateProgramWithSource(cl.context, 1, &source, NULL, &status);
     check(status, what);
-    if (clBuildProgram(program, 1, &cl.device, options, NULL, NULL)) {
-        static char log[1 << 16];
-        clGetProgramBuildInfo(program, cl.device, CL_PROGRAM_BUILD_LOG, sizeof log, log, NULL);
-        fail("cannot build %s:\n%s", what, log);
-    }
+    build_or_fail(program, options, what);
     return program;
 }
 

@@ -182,7 +182,7 @@ int main(int argc, char **argv)
         const Format *real = find_format(argv[i]);
         PUSH(types, (Type){real->name, real->size, true, real});
     }
-    open_device();
+    open_first_device();
     int failed = 0;
     FOR_EACH (from, types)
         failed += check_conversions_from(from, length);

@@ -353,7 +353,7 @@ int main(int argc, char **argv)
     flushes = is_float && (relaxed || strstr(options, "-cl-denorms-are-zero"));
     exact_roots = strstr(options, "-cl-fp32-correctly-rounded-divide-sqrt");
 
-    open_device();
+    open_first_device();
     int swept = 0, failed = 0;
     for (const Function *function = functions; function < functions + COUNT_OF(functions);
          function++)

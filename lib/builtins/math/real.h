@@ -59,11 +59,17 @@ typedef BY_TYPE(int, long) SignedBits;
     static constant real name[] = {BY_TYPE(ITEMS for_float, ITEMS for_double)}
 #define POLYNOMIAL(terms, x) polynomial(terms, sizeof terms / sizeof(real), x)
 
+/* A double's mad takes no scalar, so a constant has to be spread over a register first. Taking two
+ * terms at a time, until the last ones, needs three instructions in place of four. */
 HELPER real polynomial(constant real *terms, int count, real x)
 {
-    real sum = terms[count - 1];
+    int i = count - 2;
+    real sum = IS_DOUBLE ? terms[i + 1] * x + terms[i] : fma(terms[i + 1], x, terms[i]);
 #pragma unroll
-    for (int i = count - 2; i >= 0; i--)
+    for (; IS_DOUBLE && i > 2; i -= 2)
+        sum = fma(sum, x * x, terms[i - 1] * x + terms[i - 2]);
+#pragma unroll
+    while (i--)
         sum = fma(sum, x, terms[i]);
     return sum;
 }
