@@ -11,26 +11,26 @@
     "cl_intel_subgroups cl_intel_required_subgroup_size __opencl_c_subgroups " \
     "cl_khr_integer_dot_product __opencl_c_images __opencl_c_read_write_images " \
     "__opencl_c_3d_image_writes cl_khr_3d_image_writes cl_khr_depth_images " \
-    "cl_khr_image2d_from_buffer"
+    "cl_khr_image2d_from_buffer __opencl_c_work_group_collective_functions"
 
 #define GEN9                                                                                       \
     .extensions = EXTENSIONS " cl_khr_fp64 __opencl_c_fp64 cl_khr_subgroups", .encoding = ENCODING_GEN9,            \
     .scoreboard = SCOREBOARD_IN_HARDWARE,                                                          \
     .workarounds = WA_READ_FLAGS_AT_END | WA_RESET_NOTIFICATION | WA_SAMPLER_HEADER | \
                    WA_SWITCH_AT_CALL, .local_bytes = 64 << 10,          \
-    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x8F000000, .has_fp64 = true,                     \
+    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x8F000000, .thread_id_bits = 0x1FF, .has_fp64 = true,                     \
     .has_integer_division = true, .has_lrp = true, .has_pow = true, .goto_leaves_on_false = true
 
 #define XE                                                                                         \
     .local_bytes = 64 << 10, .has_rotate = true,                         \
-    .has_integer_mad = true, .has_dp4a = true, .has_fused_threads = true, .has_local_fence = true
+    .has_integer_mad = true, .has_dp4a = true, .has_local_blocks = true, .has_fused_threads = true, .has_local_fence = true
 
 #define XE_LP                                                                                      \
     XE, .extensions = EXTENSIONS, .encoding = ENCODING_XE, .scoreboard = SCOREBOARD_OF_ONE_PIPE,                             \
     .workarounds = WA_READ_SUPPRESSION | WA_FENCE_WRITES_AT_END | WA_FENCE_LOCAL_AT_END |          \
                    WA_UNIFORM_HIGH_ADDRESS | WA_CLEAR_ACCUMULATOR | WA_NOP_AFTER_END |             \
                    WA_SHARED_SOURCE_REGISTER,                                                      \
-    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x7F000000, .has_integer_division = true
+    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x7F000000, .thread_id_bits = 0x3FF, .has_integer_division = true
 
 #define XE_HPG                                                                                     \
     XE, .extensions = EXTENSIONS " cl_intel_subgroup_matrix_multiply_accumulate", \

@@ -40,11 +40,12 @@ typedef struct {
     uint32_t workarounds;
     uint32_t local_bytes;     /* of one work-group */
     uint32_t scratch_bytes;   /* the most that one thread can have */
+    uint32_t thread_id_bits;  /* of r0.5; 0 where the state register tells it instead */
     uint32_t barrier_id_bits; /* of r0.2; 0 where a barrier message counts threads instead */
 
     bool has_fp64; /* and 64-bit integers */
     bool has_rotate, has_integer_mad, has_dword_multiply, has_integer_division, has_add3_and_bfn;
-    bool has_lrp, has_pow, has_dp4a, has_dpas;
+    bool has_lrp, has_pow, has_dp4a, has_dpas, has_local_blocks;
     bool has_fused_threads; /* two threads may share one instruction pointer */
     bool has_lsc;           /* load/store cache messages, and scratch space as a surface */
     bool has_local_fence;   /* apart from the global one */

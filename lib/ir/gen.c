@@ -43,6 +43,25 @@ GenOp gen_shift(LLVMOpcode opcode)
                                 : GEN_NONE;
 }
 
+static bool is_stride(unsigned stride, unsigned most)
+{
+    return stride <= most && !(stride & (stride - 1));
+}
+
+bool is_region_shape(RegionShape shape, unsigned start, unsigned size)
+{
+    if (!size || start % size || !shape.width || !is_stride(shape.width, 4) ||
+        !is_stride(shape.vertical, 32) || !is_stride(shape.horizontal, shape.width > 1 ? 4 : 0))
+        return false;
+    for (unsigned lane = 0; lane < ROW_LANES; lane += shape.width) {
+        unsigned first = start + region_element(shape, lane) * size,
+                 last = start + region_element(shape, lane + shape.width - 1) * size;
+        if (first / ROW_BYTES != last / ROW_BYTES || last >= 2 * ROW_BYTES)
+            return false;
+    }
+    return true;
+}
+
 void gen_set_attributes(Value function, GenOp op)
 {
     GenKind kind = gen_operations[op].kind;

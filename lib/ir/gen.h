@@ -3,7 +3,7 @@
 
 #include "lib/ir/ir.h"
 
-/* X(id, name, operands, kind); the operand count is the least for a store, an atomic or dpas. */
+/* X(id, name, operands, kind); the operand count is the least for those that take a list. */
 #define GEN_OPERATIONS(X)                                                                          \
     X(ARGUMENT, "argument", 2, HIDDEN)                                                             \
     X(BUFFER_OFFSET, "buffer_offset", 1, HIDDEN)                                                   \
@@ -20,6 +20,8 @@
     X(SIMD_WIDTH, "simd_width", 2, HIDDEN) \
     X(LANE, "lane", 1, HIDDEN) \
     X(SUB_GROUP_ID, "sub_group_id", 1, HIDDEN) \
+    X(THREAD_ID, "thread_id", 1, HIDDEN) \
+    X(HARDWARE_ID, "hardware_id", 1, HIDDEN) \
     X(DP4A, "dp4a", 4, PURE) \
     X(CANONICALIZE, "canonicalize", 1, PURE) \
     X(MAD, "mad", 3, PURE)                                                                         \
@@ -83,6 +85,12 @@
     X(SHUFFLE_REGION, "shuffle_region", 3, LANES) \
     X(REDUCE, "reduce", 2, LANES) \
     X(DPAS, "dpas", 11, LANES) \
+    X(REGION, "region", 7, LANES) \
+    X(MOVE, "move", 6, LANES) \
+    X(NIBBLES, "nibbles", 1, LANES) \
+    X(MASK, "mask", 1, LANES) \
+    X(PICK, "pick", 4, LANES) \
+    X(PLACE, "place", 6, LANES) \
     X(LOAD, "load", 4, READ)                                                                       \
     X(VOLATILE_LOAD, "volatile_load", 4, WRITE)                                                    \
     X(STORE, "store", 5, WRITE)                                                                    \
@@ -91,6 +99,10 @@
     X(SAMPLE, "sample", 5, READ) \
     X(IMAGE_LOAD, "image_load", 4, READ) \
     X(IMAGE_STORE, "image_store", 8, WRITE) \
+    X(TYPED_LOAD, "typed_load", 2, READ) \
+    X(TYPED_ATOMIC, "typed_atomic", 3, WRITE) \
+    X(MEDIA_LOAD, "media_load", 2, CONVERGENT) \
+    X(MEDIA_STORE, "media_store", 3, CONVERGENT) \
     X(CALL, "call", 1, WRITE) \
     X(BREAKPOINT, "breakpoint", 0, WRITE) \
     X(BLOCK_READ, "block_read", 1, CONVERGENT) \
@@ -174,12 +186,34 @@ enum {
     PRECISIONS
 };
 #define DPAS_PRECISIONS(a, b) ((a) + PRECISIONS * (b))
+enum { DPAS_DEPTH = 8, MAX_DPAS_ROWS = 8 };
+
+/* A row is a register of an explicit-SIMD kernel. gen.pick and gen.place take a list of them. */
 enum {
-    DPAS_LANES = 8,
-    DPAS_DEPTH = 8,
-    MAX_DPAS_ROWS = 8,
-    MAX_GEN_OPERANDS = 1 + DPAS_DEPTH + 2 * MAX_DPAS_ROWS
+    ROW_LANES = 8,
+    ROW_BYTES = 32,
+    MAX_INDEXED_ROWS = 32,
+    MAX_GEN_OPERANDS = 5 + MAX_INDEXED_ROWS
 };
+
+/* Lane i reads element i / width * vertical + i % width * horizontal. */
+typedef struct {
+    unsigned vertical, width, horizontal;
+} RegionShape;
+
+/* Whether the hardware can read that, from `start` bytes into a row, within that row and the next.
+ */
+bool is_region_shape(RegionShape shape, unsigned start, unsigned size);
+
+static inline unsigned region_element(RegionShape shape, unsigned lane)
+{
+    return lane / shape.width * shape.vertical + lane % shape.width * shape.horizontal;
+}
+
+static inline bool is_row_operation(GenOp op)
+{
+    return op >= GEN_REGION && op <= GEN_PLACE;
+}
 
 /* Kernel attribute: a letter for each argument, which tells what the kernel may do through it. */
 #define ACCESS_ATTRIBUTE "gen.access"

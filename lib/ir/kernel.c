@@ -31,6 +31,7 @@ const ObjectKind *object_kind(Value kernel, unsigned index)
         {"image2d_depth_t", "image_2d_depth", 2},
         {"image2d_array_t", "image_2d_array", 3},
         {"image2d_array_depth_t", "image_2d_array_depth", 3},
+        {"image2d_media_block_t", "image_2d_media_block", 2},
         {"image3d_t", "image_3d", 3},
     };
     Value type = metadata_operand(kernel, "kernel_arg_base_type", index);
@@ -92,6 +93,11 @@ void place_callees_above(Value kernel)
     free(callees.items);
 }
 
+bool is_explicit(Value kernel)
+{
+    return get_number_attribute(kernel, EXPLICIT_ATTRIBUTE);
+}
+
 bool is_simd_width(uint64_t lanes)
 {
     return lanes == 8 || lanes == 16 || lanes == 32;
@@ -114,7 +120,7 @@ unsigned required_simd_width(Value kernel)
         !is_simd_width(required[0]))
         fail_at(kernel, "the sub-group size must be 8, 16 or 32");
     Value product = ir.device->has_dpas ? find_matrix_product(kernel) : NULL;
-    if (product && required[0] > DPAS_LANES)
-        fail_at(product, "a matrix product needs a sub-group size of %d", DPAS_LANES);
-    return product ? DPAS_LANES : required[0];
+    if (product && required[0] > ROW_LANES)
+        fail_at(product, "a matrix product needs a sub-group size of %d", ROW_LANES);
+    return product || is_explicit(kernel) ? ROW_LANES : required[0];
 }

@@ -29,6 +29,10 @@ Values callees_of(Value kernel);
 void reserve_for_arguments(Value kernel);
 void place_callees_above(Value kernel);
 
+/* Kernel attribute: each work-item is a thread, and all its eight lanes are always on. */
+#define EXPLICIT_ATTRIBUTE "gen.explicit"
+bool is_explicit(Value kernel);
+
 bool is_simd_width(uint64_t lanes);
 
 /* The lanes that a thread must have, or 0 if emit may choose. */

@@ -47,7 +47,10 @@ static bool has_legal_result(Value call, GenOp op)
         return is_legal_type(type_of(call)) || type_of(call) == ir.none;
     return (gen_operations[op].kind >= GEN_KIND_LANES || op == GEN_MUL_WIDE ||
             op == GEN_ADD_WIDE) &&
-           member_count(type_of(call)) <= (op == GEN_DPAS ? MAX_DPAS_ROWS : MAX_ACCESS_DWORDS);
+           member_count(type_of(call)) <= (op == GEN_PLACE ? MAX_INDEXED_ROWS
+                                           : op == GEN_DPAS || op == GEN_MEDIA_LOAD
+                                               ? MAX_DPAS_ROWS
+                                               : MAX_ACCESS_DWORDS);
 }
 
 static bool has_right_count(Value call, GenOp op)
@@ -57,6 +60,11 @@ static bool has_right_count(Value call, GenOp op)
     case GEN_STORE:
     case GEN_BLOCK_STORE:
     case GEN_ATOMIC: return count >= least && count <= ACCESS_DATA + MAX_ACCESS_DWORDS;
+    case GEN_TYPED_LOAD:
+    case GEN_TYPED_ATOMIC:
+    case GEN_MEDIA_STORE: return count >= least && count < least + MAX_DPAS_ROWS;
+    case GEN_PICK: return count >= least && count < least + MAX_INDEXED_ROWS;
+    case GEN_PLACE: return count == least - 1 + member_count(type_of(call));
     case GEN_DPAS: return count == 1 + DPAS_DEPTH + 2 * member_count(type_of(call));
     default: return count == least;
     }

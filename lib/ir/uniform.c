@@ -44,6 +44,14 @@ static Spread own_spread(Value instruction)
     case GEN_LOCAL_ID:
     case GEN_LANE:
     case GEN_BLOCK_LOAD:
+    case GEN_REGION:
+    case GEN_MOVE:
+    case GEN_NIBBLES:
+    case GEN_PICK:
+    case GEN_PLACE:
+    case GEN_TYPED_LOAD:
+    case GEN_TYPED_ATOMIC:
+    case GEN_MEDIA_LOAD:
     case GEN_SAMPLE:
     case GEN_IMAGE_LOAD:
     case GEN_IMAGE_STORE:
@@ -59,6 +67,9 @@ static Spread own_spread(Value instruction)
         default: return per_thread(); /* a store may fall between two threads' loads */
         }
     case GEN_SUB_GROUP_ID:
+    case GEN_THREAD_ID:
+    case GEN_HARDWARE_ID:
+    case GEN_MASK:
     case GEN_REDUCE: return per_thread();
     case GEN_MAD: /* it cannot read a double from a scalar */
         return type_of(instruction) == ir.f64 ? VARYING : GROUP_UNIFORM;
@@ -70,7 +81,8 @@ static Spread own_spread(Value instruction)
 static bool gathers(Value user, Value value)
 {
     GenOp op = gen_op_of(user);
-    return (op == GEN_BROADCAST || op == GEN_REDUCE) && operand(user, 1) != value;
+    return op == GEN_MASK ||
+           ((op == GEN_BROADCAST || op == GEN_REDUCE) && operand(user, 1) != value);
 }
 
 static void spread_to_users(Analysis *a)

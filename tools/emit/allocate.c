@@ -235,7 +235,8 @@ static int place_in_group(Allocator *a, VariableId id)
 static bool needs_group_most(const Allocator *a, VariableId id)
 {
     const Inst *user = a->variables[id].grouped_in;
-    return user && user->op == OP_DPAS && !variable(a->kernel, id)->definition;
+    return user && (user->op == OP_DPAS || user->op == OP_PICK || user->op == OP_PLACE) &&
+           !variable(a->kernel, id)->definition;
 }
 
 static int hinted_register(Allocator *a, VariableId id)
@@ -280,7 +281,8 @@ static int gather_group(Allocator *a, const Inst *inst, int first, int size)
     int start = a->variables[group->value].home;
     bool in_place = start != NO_REGISTER && (address < start || address >= start + size);
     for (int i = 0; in_place && i < size; i++)
-        in_place = a->variables[group[i].value].home == start + i && !is_pinned(a, start + i);
+        in_place = a->variables[group[i].value].home == start + i &&
+                   !(inst->op == OP_DPAS && is_pinned(a, start + i));
     if (!in_place)
         start = find_window(a, size, group, address);
     clear_window(a, start, size, group);

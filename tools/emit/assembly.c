@@ -8,11 +8,9 @@ static bool is_gen9(void)
 
 static void write_register(FILE *file, const Region *region, bool with_element)
 {
-    static const char *const names[] = {[ARF_ADDRESS / 16] = "a",
-                                        [ARF_ACCUMULATOR / 16] = "acc",
-                                        [ARF_FLAG / 16] = "f",
-                                        [ARF_CONTROL / 16] = "cr",
-                                        [ARF_NOTIFICATION / 16] = "n"};
+    static const char *const names[] = {[ARF_ADDRESS / 16] = "a",  [ARF_ACCUMULATOR / 16] = "acc",
+                                        [ARF_FLAG / 16] = "f",     [ARF_STATE / 16] = "sr",
+                                        [ARF_CONTROL / 16] = "cr", [ARF_NOTIFICATION / 16] = "n"};
     unsigned number = region->value / GRF_BYTES;
     if (region->file == REGION_NULL || is_indirect(region)) {
         fputs(region->file == REGION_NULL ? "null" : "r[a0.0]", file);

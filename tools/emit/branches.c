@@ -96,7 +96,8 @@ static bool can_predicate(const Kernel *kernel, int index, int edge)
         return false;
     FOR_INSTS (inst, side)
         if (inst->predicate || inst->condition || inst->op == OP_LIVE_LANES ||
-            inst->op == OP_CALL || opcode_has(inst->op, CROSSES_LANES) || acts_for_thread(inst))
+            inst->op == OP_CALL || inst->part.lanes || opcode_has(inst->op, CROSSES_LANES) ||
+            acts_for_thread(inst))
             return false;
     return true;
 }

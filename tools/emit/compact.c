@@ -11,11 +11,11 @@ typedef struct {
     const uint64_t *table; /* NULL if the bits are kept as they are */
     size_t table_size;
     Field from[MAX_RUNS];
-} Part;
+} CompactPart;
 
 typedef struct {
-    Part binary[MAX_PARTS]; /* the first two give way to an immediate's high and low bits */
-    Part ternary[MAX_PARTS];
+    CompactPart binary[MAX_PARTS]; /* the first two give way to an immediate's high and low bits */
+    CompactPart ternary[MAX_PARTS];
 } Format;
 
 #define KEEP(high, low, from_high, from_low) {{high, low}, NULL, 0, {{from_high, from_low}}}
@@ -59,10 +59,10 @@ static const Format formats[] = {
                         XE_TERNARY(xe_hp_ternary_controls, xe_hp_ternary_sources, 49)},
 };
 
-static uint64_t pack_parts(const Part *parts, Bits bits)
+static uint64_t pack_parts(const CompactPart *parts, Bits bits)
 {
     uint64_t compact = UINT64_C(1) << COMPACT_BIT;
-    for (const Part *part = parts; part->to.high; part++) {
+    for (const CompactPart *part = parts; part->to.high; part++) {
         uint64_t value = 0;
         for (const Field *run = part->from; run->high; run++)
             value = value << (run->high - run->low + 1) | get_field(bits, *run);

@@ -178,6 +178,12 @@ enum {
     SAMPLER_ANY_WIDTH = 3
 };
 enum { SAMPLE_AT_LEVEL = 0x02, SAMPLE_AT_TOP = 0x18, LOAD_AT_TOP = 0x1A, FLUSH_SAMPLER = 0x1F };
+enum {
+    MEDIA_READ_TYPE = 0x04,
+    TYPED_READ_TYPE = 0x05,
+    TYPED_ATOMIC_TYPE = 0x06,
+    MEDIA_WRITE_TYPE = 0x0A
+};
 enum { TYPED_WRITE_TYPE = 0x0D, TYPED_LOW_SLOTS = 0x10 };
 
 Message image_message(const Inst *inst, unsigned lanes)
@@ -193,6 +199,19 @@ Message image_message(const Inst *inst, unsigned lanes)
                          type << SAMPLER_TYPE_SHIFT | lanes / 8 << SAMPLER_WIDTH_SHIFT |
                          (ir.device->workarounds & WA_SAMPLER_HEADER ? HAS_HEADER : 0),
                      .unit = UNIT_SAMPLER};
+}
+
+Message typed_message(const Inst *inst)
+{
+    uint32_t bits =
+        inst->op == OP_MEDIA
+            ? HAS_HEADER | (inst->result_count ? MEDIA_READ_TYPE : MEDIA_WRITE_TYPE) << TYPE_SHIFT
+        : inst->op == OP_TYPED_LOAD
+            ? TYPED_READ_TYPE << TYPE_SHIFT | (TYPED_LOW_SLOTS | (0xF << inst->result_count & 0xF))
+                                                  << CONTROL_SHIFT
+            : TYPED_ATOMIC_TYPE << TYPE_SHIFT |
+                  (atomic_codes[inst->access.detail].data_port | ATOMIC_RETURNS) << CONTROL_SHIFT;
+    return (Message){bits | inst->access.surface, .unit = UNIT_DATA1};
 }
 
 Message image_fence_message(void)

@@ -19,7 +19,8 @@ typedef struct {
     Field file, type, place, horizontal, width, vertical, absolute, negate, is_indirect;
 } OperandFields;
 
-static const OperandFields result_fields = {{36, 35}, {40, 37}, {60, 48}, .horizontal = {62, 61}};
+static const OperandFields result_fields = {
+    {36, 35}, {40, 37}, {60, 48}, .horizontal = {62, 61}, .is_indirect = {63, 63}};
 static const OperandFields source_fields[] = {
     {{42, 41}, {46, 43}, {76, 64}, {81, 80}, {84, 82}, {88, 85}, {77, 77}, {78, 78}, {79, 79}},
     {{90, 89},
@@ -54,9 +55,15 @@ static Bits encode_kind(const OperandFields *fields, const Region *region)
            in_field(fields->type, types[region->type].gen9_code);
 }
 
+static Bits encode_place(const OperandFields *fields, const Region *region)
+{
+    return is_indirect(region) ? in_field(fields->is_indirect, 1)
+                               : in_field(fields->place, region->value);
+}
+
 static Bits encode_result(Region region)
 {
-    return encode_kind(&result_fields, &region) | in_field(result_fields.place, region.value) |
+    return encode_kind(&result_fields, &region) | encode_place(&result_fields, &region) |
            in_field(result_fields.horizontal, stride_code(region.horizontal));
 }
 
@@ -65,9 +72,7 @@ static Bits encode_source(Region region, int index)
     const OperandFields *fields = &source_fields[index];
     if (region.file == REGION_IMMEDIATE)
         return encode_kind(fields, &region) | in_field(IMMEDIATE, immediate_code(&region));
-    return encode_kind(fields, &region) |
-           (is_indirect(&region) ? in_field(fields->is_indirect, 1)
-                                 : in_field(fields->place, region.value)) |
+    return encode_kind(fields, &region) | encode_place(fields, &region) |
            in_field(fields->horizontal, stride_code(region.horizontal)) |
            in_field(fields->width, log2_of(region.width)) |
            in_field(fields->vertical, vertical_code(&region)) |

@@ -15,6 +15,7 @@ FIELD(PREDICATE_INVERTED, 28, 28);
 FIELD(NO_MASK, 31, 31);
 FIELD(ACCUMULATOR_OR_BACK, 33, 33);
 FIELD(SATURATE_OR_END, 34, 34);
+FIELD(RESULT_IS_INDIRECT, 35, 35);
 FIELD(RESULT_TYPE, 39, 36);
 FIELD(RESULT_STRIDE, 49, 48);
 FIELD(RESULT, 63, 50);
@@ -118,7 +119,8 @@ static Bits encode_alu(const Native *n)
     unsigned stride =
         n->source_count == 3 ? n->result.horizontal - 1U : stride_code(n->result.horizontal);
     Bits bits = in_field(RESULT_TYPE, types[n->result.type].xe_code) |
-                in_field(RESULT_STRIDE, stride) | in_field(RESULT, place_code(&n->result));
+                in_field(RESULT_STRIDE, stride) | in_field(RESULT, place_code(&n->result)) |
+                in_field(RESULT_IS_INDIRECT, is_indirect(&n->result));
     for (int i = 0; i < n->source_count; i++)
         bits |= encode_source(n, i);
     return bits;

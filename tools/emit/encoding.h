@@ -30,11 +30,6 @@ static inline unsigned log2_of(unsigned number)
     return __builtin_ctz(number);
 }
 
-static inline unsigned stride_code(unsigned stride)
-{
-    return stride ? log2_of(stride) + 1 : 0;
-}
-
 static inline unsigned vertical_code(const Region *region)
 {
     return region->file == REGION_GATHERED ? 0xF : stride_code(region->vertical);

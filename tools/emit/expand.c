@@ -54,6 +54,12 @@ static Native alu_piece(const Code *code, const Inst *inst, unsigned first_lane,
     native.saturates = inst->saturates;
     native.result = as_result(operand_region(code->kernel, inst->result, first_lane, lanes),
                               widest_type(inst) / types[inst->result.type].size);
+    if (inst->part.lanes) {
+        native.result.value += inst->part.byte;
+        native.result.horizontal = inst->part.stride;
+        native.result.type =
+            inst->part.size == 4 ? inst->result.type : field_type(8 * inst->part.size, false);
+    }
     for (int i = 0; i < MIN(native.source_count, (int)COUNT_OF(native.sources)); i++) {
         Region region = operand_region(code->kernel, inst->sources[i], first_lane, lanes);
         native.sources[i] = native.source_count == 3 ? for_three_sources(region, i) : region;
@@ -176,8 +182,24 @@ static void fill_other_lanes(Code *code, const Inst *inst)
         expand_inst(code, &move);
 }
 
+/* It is masked, as a fused thread with no lanes must not change their registers. */
+static void expand_partial(Code *code, const Inst *inst)
+{
+    Inst rest = {.op = OP_MOV,
+                 .source_count = 1,
+                 .result = retype(inst->result, TYPE_D),
+                 .sources = &inst->sources[inst->source_count - 1]};
+    if (inst->has_otherwise && !same_place(rest.result, *rest.sources))
+        expand_inst(code, &rest);
+    add_native(code, alu_piece(code, inst, 0, inst->part.lanes));
+}
+
 static void expand_alu(Code *code, const Inst *inst)
 {
+    if (inst->part.lanes) {
+        expand_partial(code, inst);
+        return;
+    }
     if (inst->op == OP_CMP && inst->result.file &&
         (widest_type(inst) == 8 || inst->tested || inst->predicate)) {
         expand_flag_comparison(code, inst);
@@ -229,13 +251,40 @@ void add_live_lanes(Code *code, const Inst *inst)
     add_native(code, compare);
 }
 
+/* A region's second register is known to follow its first. */
+static bool expand_without_partners(Code *code, const Inst *inst)
+{
+    Operand sources[MAX_SOURCES];
+    Inst bare = *inst;
+    bare.sources = sources;
+    bare.source_count = 0;
+    for (int i = 0; i < inst->source_count; i += inst->sources[i].partner ? 2 : 1) {
+        sources[bare.source_count] = inst->sources[i];
+        sources[bare.source_count++].partner = 0;
+    }
+    if (bare.source_count < inst->source_count)
+        expand_inst(code, &bare);
+    return bare.source_count < inst->source_count;
+}
+
+static void expand_state(Code *code, const Inst *inst)
+{
+    Native move = piece_of(code, inst, OP_MOV, 0, inst->is_scalar ? 1 : ROW_LANES);
+    move.result = as_result(operand_region(code->kernel, inst->result, 0, move.lanes), 1);
+    move.sources[0] = architecture_region(ARF_STATE, 0, TYPE_D);
+    add_native(code, move);
+}
+
 void expand_inst(Code *code, const Inst *inst)
 {
+    if (code->kernel->is_explicit && expand_without_partners(code, inst))
+        return;
     switch (inst->op) {
     case OP_PAIR: expand_pair(code, inst); break;
     case OP_LANE_INDEX: expand_lane_index(code, inst); break;
     case OP_LIVE_LANES: add_live_lanes(code, inst); break;
     case OP_FENCE: add_fence(code, inst, true); break;
+    case OP_STATE: expand_state(code, inst); break;
     case OP_BREAKPOINT: add_breakpoint(code, inst); break;
     case OP_BARRIER: add_barrier(code); break;
     default:

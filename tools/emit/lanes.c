@@ -134,7 +134,7 @@ static void expand_reduction(Code *code, const Inst *inst)
 
 static void expand_matrix_product(Code *code, const Inst *inst)
 {
-    Native dpas = piece_of(code, inst, OP_DPAS, 0, DPAS_LANES);
+    Native dpas = piece_of(code, inst, OP_DPAS, 0, ROW_LANES);
     Groups groups = groups_of(inst);
     dpas.function = inst->function;
     dpas.rows = inst->result_count;
@@ -145,11 +145,76 @@ static void expand_matrix_product(Code *code, const Inst *inst)
     add_native(code, dpas);
 }
 
+/* Points a0 into the rows that start at source `first`, and returns their region. */
+static Region point_into_rows(Code *code, const Inst *inst, int first, unsigned lanes)
+{
+    Region rows = operand_region(code->kernel, inst->sources[first], 0, 1);
+    Operand offsets = retype(inst->sources[0], TYPE_UW);
+    Region address = architecture_region(ARF_ADDRESS, 0, TYPE_UW),
+           start = immediate_region(rows.value, TYPE_UW);
+    if (is_immediate(offsets))
+        add_native(code,
+                   unmasked(OP_MOV, 1, address,
+                            immediate_region(rows.value + offsets.value, TYPE_UW), (Region){0}));
+    else
+        add_native(code, unmasked(OP_ADD, lanes, address,
+                                  operand_region(code->kernel, offsets, 0, lanes), start));
+    rows.file = lanes > 1 ? REGION_GATHERED : REGION_INDIRECT;
+    rows.type = inst->part.size == 4 ? TYPE_D : field_type(8 * inst->part.size, false);
+    rows.rows = inst->source_count - first + (inst->op == OP_PICK); /* a read may run on */
+    return rows;
+}
+
+/* With a stride the lanes share one offset. Without, each has its own, unless that is uniform. */
+static void expand_pick(Code *code, const Inst *inst)
+{
+    bool is_gathered = !inst->part.stride && inst->sources[0].file == FILE_VECTOR;
+    Region picked = point_into_rows(code, inst, 1, is_gathered ? ROW_LANES : 1);
+    picked.vertical = inst->part.stride;
+    move_to_result(code, inst, 0, ROW_LANES, picked);
+    if (is_gathered)
+        name_scratch_surface(code);
+}
+
+static void expand_place(Code *code, const Inst *inst)
+{
+    enum { FIRST_ROW = 2 };
+    Inst copy = {.op = OP_MOV, .source_count = 1, .result = inst->result}, placed = *inst;
+    Operand sources[MAX_SOURCES] = {inst->sources[0], inst->sources[1], inst->result};
+    for (int i = 0; i < inst->result_count && !same_place(inst->result, inst->sources[FIRST_ROW]);
+         i++, copy.result.value++) {
+        copy.sources = &inst->sources[FIRST_ROW + i];
+        expand_inst(code, &copy);
+    }
+    placed.sources = sources;
+    Native move = piece_of(code, inst, OP_MOV, 0, inst->part.lanes);
+    move.result = as_result(point_into_rows(code, &placed, FIRST_ROW, 1), inst->part.stride);
+    move.sources[0] = operand_region(code->kernel, inst->sources[1], 0, move.lanes);
+    add_native(code, move);
+}
+
+static void expand_flag(Code *code, const Inst *inst)
+{
+    Native read = piece_of(code, inst, OP_AND, 0, inst->is_scalar ? 1 : ROW_LANES);
+    read.predicate = PREDICATE_NONE;
+    read.result = as_result(operand_region(code->kernel, inst->result, 0, read.lanes), 1);
+    read.sources[0] = flag_region(code->kernel, read.flag);
+    read.sources[1] = immediate_region((1 << ROW_LANES) - 1, TYPE_D);
+    add_native(code, read);
+    read.op = OP_XOR;
+    read.sources[0] = operand_region(code->kernel, inst->result, 0, read.lanes);
+    if (inst->predicate == PREDICATE_CLEAR)
+        add_native(code, read);
+}
+
 void expand_across_lanes(Code *code, const Inst *inst)
 {
     switch (inst->op) {
     case OP_SHUFFLE: expand_shuffle(code, inst); break;
     case OP_DPAS: expand_matrix_product(code, inst); break;
+    case OP_PICK: expand_pick(code, inst); break;
+    case OP_PLACE: expand_place(code, inst); break;
+    case OP_READ_FLAG: expand_flag(code, inst); break;
     case OP_REGION: expand_region(code, inst); break;
     default: expand_reduction(code, inst);
     }

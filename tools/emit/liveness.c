@@ -116,10 +116,10 @@ void step_backward(Kernel *kernel, Inst *inst)
 {
     inst->last_uses = inst->dead_results = 0;
     FOR_RESULTS (id, inst)
-        inst->dead_results |= !is_live(kernel, id) << (id - inst->defines);
+        inst->dead_results |= (uint32_t)!is_live(kernel, id) << (id - inst->defines);
     FOR_SOURCES (source, inst)
         if (!is_live(kernel, source->value)) {
-            inst->last_uses |= 1 << (source - inst->sources);
+            inst->last_uses |= UINT64_C(1) << (source - inst->sources);
             variable(kernel, source->value)->live_in_walk = kernel->walk;
         }
 }

@@ -218,8 +218,20 @@ static void add_image_message(Code *code, const Inst *inst, unsigned lane, unsig
              prefix.length ? prefix : at, prefix.length ? at : none);
 }
 
+static void add_typed_message(Code *code, const Inst *inst)
+{
+    Native send = piece_of(code, inst, OP_SEND, 0, ROW_LANES);
+    send.ignores_mask = inst->access.is_block;
+    add_send(code, send, typed_message(inst), in_place(code, inst->result, 0, inst->result_count),
+             in_place(code, *inst->sources, 0, inst->source_count), (Payload){0});
+}
+
 void add_messages(Code *code, const Inst *inst)
 {
+    if (inst->op >= OP_TYPED_LOAD && inst->op <= OP_MEDIA) {
+        add_typed_message(code, inst);
+        return;
+    }
     if (inst->access.is_block) {
         add_block_messages(code, inst);
         return;

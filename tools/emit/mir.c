@@ -55,13 +55,26 @@ Groups groups_of(const Inst *inst)
     if (inst->op == OP_STORE || inst->op == OP_SAMPLE || inst->op == OP_IMAGE_LOAD ||
         (inst->op == OP_ATOMIC && !is_wide_access(inst)))
         return (Groups){1, {{data, inst->source_count - data}}};
-    return (Groups){0};
+    if (inst->op >= OP_TYPED_LOAD && inst->op <= OP_MEDIA)
+        return (Groups){1, {{0, inst->source_count}}};
+    if (inst->op == OP_PICK || inst->op == OP_PLACE) {
+        int first = inst->op == OP_PICK ? 1 : 2;
+        return (Groups){1, {{first, inst->source_count - first}}};
+    }
+    Groups groups = {0};
+    for (int i = 0; i < inst->source_count; i++)
+        if (inst->sources[i].partner) {
+            groups.of[groups.count].first = i;
+            groups.of[groups.count++].size = 2;
+        }
+    return groups;
 }
 
 int tied_source(const Inst *inst)
 {
-    return inst->op == OP_DPAS || inst->has_otherwise ? inst->source_count - inst->result_count
-                                                      : -1;
+    return inst->op == OP_DPAS || inst->op == OP_PLACE || inst->has_otherwise
+               ? inst->source_count - inst->result_count
+               : -1;
 }
 
 void release_kernel(Kernel *kernel)

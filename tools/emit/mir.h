@@ -50,10 +50,19 @@ typedef enum {
 
 typedef struct {
     uint32_t value;
-    uint8_t file, type;
-    uint8_t byte;      /* where in the dword a smaller type lies */
-    uint8_t modifiers; /* MODIFY_* */
+    uint8_t byte; /* where in the dword a smaller type lies, or where a region starts */
+    unsigned file : 4, type : 4;
+    unsigned modifiers : 3; /* MODIFY_* */
+    unsigned region : 7;    /* a region_code, or 0 for each lane's own dword */
+    signed partner : 6;     /* a region goes on in the variable that is this much later */
 } Operand;
+
+enum { MAX_PARTNER_DISTANCE = 31 };
+
+/* What an instruction writes of its register, if `lanes` is not 0. */
+typedef struct {
+    uint8_t byte, size, stride, lanes;
+} Part;
 
 _Static_assert(sizeof(Operand) == 8, "operands are passed by value");
 
@@ -81,13 +90,14 @@ typedef struct {
     bool is_scalar; /* runs once, whatever the mask */
     bool saturates;
     bool reads_boolean; /* its last source is a predicate that has no flag yet */
-    bool has_otherwise; /* the source before that is the result where the predicate fails */
+    bool has_otherwise; /* the source before that is the result wherever that is not written */
     uint8_t tested;     /* of a cmp: the operation whose result it compares with 0, or OP_MOV */
     uint8_t predicate, flag;
     bool loops_on_address; /* see add_address_loop */
     bool sets_all_lanes;   /* a scalar instruction whose flag a vector one reads */
-    uint8_t dead_results;
-    uint32_t last_uses; /* a bit for each source that dies here */
+    Part part;
+    uint32_t dead_results;
+    uint64_t last_uses; /* a bit for each source that dies here */
     Access access;
     VariableId defines; /* the first result, kept after allocation */
     uint32_t position;
@@ -154,7 +164,8 @@ typedef struct {
     LIST(uint32_t) samplers; /* the handle at each sampler index */
     uint32_t payload_bytes, private_bytes, local_bytes;
     bool has_barrier, needs_more_staging, has_image_fence, has_global_atomics, has_wide_variables;
-    bool crosses_lanes, has_dpas;
+    bool is_explicit, crosses_lanes, has_dpas;
+    unsigned longest_group; /* of the rows that an instruction indexes */
     unsigned pooled_constants;
     unsigned required_simd;  /* or 0 */
     unsigned written_memory; /* MEMORY_* */
@@ -210,9 +221,27 @@ static inline bool is_immediate(Operand operand)
     return operand.file >= FILE_IMMEDIATE && operand.file <= FILE_SYMBOL;
 }
 
+/* Anything but each lane's whole value. */
 static inline bool is_field(Operand operand)
 {
-    return types[operand.type].size < 4;
+    return types[operand.type].size < 4 || operand.region;
+}
+
+static inline unsigned stride_code(unsigned stride)
+{
+    return stride ? __builtin_ctz(stride) + 1 : 0;
+}
+
+static inline unsigned region_code(RegionShape shape)
+{
+    return (stride_code(shape.vertical) + 1) << 4 | __builtin_ctz(shape.width) << 2 |
+           stride_code(shape.horizontal);
+}
+
+static inline RegionShape shape_of(Operand operand)
+{
+    return (RegionShape){1U << (operand.region >> 4) >> 2, 1U << (operand.region >> 2 & 3),
+                         1U << (operand.region & 3) >> 1};
 }
 
 static inline Variable *variable(const Kernel *kernel, VariableId id)
@@ -263,7 +292,8 @@ int tied_source(const Inst *inst);
  * others write a part before they have read all. */
 static inline bool writes_early(const Inst *inst)
 {
-    return opcode_has(inst->op, ACCESSES | CROSSES_LANES) || inst->result_count > 1;
+    return opcode_has(inst->op, ACCESSES | CROSSES_LANES) || inst->result_count > 1 ||
+           (inst->part.lanes && inst->has_otherwise);
 }
 
 /* Whether it has an effect even with all lanes off. */
@@ -339,7 +369,7 @@ unsigned pack_by_level(Kernel *kernel, const VariableIds *ids, unsigned alignmen
  * scalars, vectors, then staging. */
 unsigned payload_end(const Kernel *kernel, unsigned simd);
 unsigned return_address(const Kernel *kernel, const Routine *subroutine);
-unsigned payload_start(unsigned simd);
+unsigned payload_start(const Kernel *kernel, unsigned simd);
 unsigned scalar_start(const Kernel *kernel, unsigned simd);
 unsigned staging_grfs(const Kernel *kernel);
 unsigned flag_count(unsigned simd);

@@ -45,7 +45,7 @@ Region as_result(Region region, unsigned stride)
 static Region place_operand(const Kernel *kernel, Operand operand, unsigned first_lane,
                             unsigned lanes)
 {
-    unsigned ids = (payload_start(kernel->simd) - GRF_BYTES) / 3;
+    unsigned ids = kernel->is_explicit ? 2 : (payload_start(kernel, kernel->simd) - GRF_BYTES) / 3;
     Region region;
     switch (operand.file) {
     case FILE_IMMEDIATE: return immediate_region(operand.value, operand.type);
@@ -54,7 +54,7 @@ static Region place_operand(const Kernel *kernel, Operand operand, unsigned firs
     case FILE_PRIVATE_START: return immediate_region(private_start(kernel), operand.type);
     case FILE_SYMBOL: return immediate_region(0, operand.type);
     case FILE_PAYLOAD:
-        return scalar_region(payload_start(kernel->simd) + operand.value, operand.type);
+        return scalar_region(payload_start(kernel, kernel->simd) + operand.value, operand.type);
     case FILE_SCALAR: return scalar_region(operand.value, operand.type);
     case FILE_FIRST_LOCAL_ID: return scalar_region(GRF_BYTES + operand.value * ids, operand.type);
     case FILE_LOCAL_ID:
@@ -69,6 +69,16 @@ static Region place_operand(const Kernel *kernel, Operand operand, unsigned firs
             packed_region(vector_address(kernel, WIDE, operand.value, first_lane), TYPE_UQ, lanes);
         break;
     default: return (Region){.type = operand.type, .width = 1};
+    }
+    if (operand.region) {
+        RegionShape shape = shape_of(operand);
+        region = scalar_region(region.value, operand.type);
+        region.width = MIN(shape.width, lanes);
+        region.horizontal = region.width > 1 ? shape.horizontal : 0;
+        region.vertical = region.width < lanes ? shape.vertical : region.width * region.horizontal;
+        if (!region.vertical && !region.horizontal)
+            region.width = 1;
+        return region;
     }
     unsigned stride = types[region.type].size / types[operand.type].size;
     if (stride > 1)
@@ -90,7 +100,8 @@ Extent extent_of(const Native *native, int index)
 {
     const Region *region = index < 0 ? &native->result : &native->sources[index];
     if (is_indirect(region))
-        return (Extent){region->value, region->value + INDIRECT_BYTES};
+        return (Extent){region->value,
+                        region->value + (region->rows ? region->rows * GRF_BYTES : INDIRECT_BYTES)};
     if (region->file != REGION_GRF || index >= native->source_count)
         return (Extent){0};
     if (native->op == OP_CALL || native->op == OP_RET) /* an address and a mask */

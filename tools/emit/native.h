@@ -8,7 +8,7 @@ typedef enum {
     REGION_GRF,
     REGION_ARF,
     REGION_IMMEDIATE,
-    REGION_INDIRECT, /* the scalar that a0.0 points at, within INDIRECT_BYTES of `value` */
+    REGION_INDIRECT, /* from where a0.0 points, within `rows` registers of `value` */
     REGION_GATHERED, /* the same, but each lane has a word of a0 */
 } RegionFile;
 
@@ -19,6 +19,7 @@ enum {
     ARF_ADDRESS = 0x10,
     ARF_ACCUMULATOR = 0x20,
     ARF_FLAG = 0x30,
+    ARF_STATE = 0x70,
     ARF_CONTROL = 0x80,
     ARF_NOTIFICATION = 0x90,
     ARF_IP = 0xA0
@@ -30,6 +31,7 @@ typedef struct {
     uint32_t value; /* the register's number times GRF_BYTES plus the byte; or the immediate */
     uint8_t file, type, modifiers;
     uint8_t vertical, width, horizontal;
+    uint8_t rows; /* 0 stands for INDIRECT_BYTES */
 } Region;
 
 typedef enum {
@@ -175,6 +177,7 @@ unsigned atomic_words(const Inst *inst);
 Message access_message(const Inst *inst, unsigned lanes);
 Message block_message(const Inst *inst, unsigned grfs);
 Message image_message(const Inst *inst, unsigned lanes);
+Message typed_message(const Inst *inst);
 Message image_fence_message(void); /* on a device with LSC */
 Message sampler_flush_message(void);
 Message slot_message(bool writes, unsigned byte, unsigned lanes);

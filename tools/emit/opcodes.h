@@ -76,6 +76,10 @@ enum {
     X(SHUFFLE, "shuffle", 0, 0, 0, CROSSES_LANES) \
     X(REGION, "region", 0, 0, 0, CROSSES_LANES) \
     X(REDUCE, "reduce", 0, 0, 0, CROSSES_LANES) \
+    X(PICK, "pick", 0, 0, 0, CROSSES_LANES) \
+    X(PLACE, "place", 0, 0, 0, CROSSES_LANES) \
+    X(READ_FLAG, "read_flag", 0, 0, 0, CROSSES_LANES) \
+    X(STATE, "state", 0, 0, 0, 0) \
     X(BREAKPOINT, "breakpoint", 0, 0, 0, 0) \
     X(LOAD, "load", 0, 0, 0, ACCESSES)                                                             \
     X(STORE, "store", 0, 0, 0, ACCESSES)                                                           \
@@ -83,6 +87,9 @@ enum {
     X(SAMPLE, "sample", 0, 0, 0, ACCESSES) \
     X(IMAGE_LOAD, "image_load", 0, 0, 0, ACCESSES) \
     X(IMAGE_STORE, "image_store", 0, 0, 0, ACCESSES) \
+    X(TYPED_LOAD, "typed_load", 0, 0, 0, ACCESSES) \
+    X(TYPED_ATOMIC, "typed_atomic", 0, 0, 0, ACCESSES) \
+    X(MEDIA, "media", 0, 0, 0, ACCESSES) \
     X(FILL, "fill", 0, 0, 0, ACCESSES)                                                             \
     X(SPILL, "spill", 0, 0, 0, ACCESSES)                                                           \
     X(FENCE, "fence", 0, 0, 0, ACCESSES)                                                           \
@@ -127,6 +134,11 @@ typedef struct {
 } TypeInfo;
 
 extern const TypeInfo types[];
+
+static inline DataType field_type(unsigned width, bool is_signed)
+{
+    return width == 8 ? (is_signed ? TYPE_B : TYPE_UB) : (is_signed ? TYPE_W : TYPE_UW);
+}
 
 typedef struct {
     const char *name;

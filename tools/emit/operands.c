@@ -27,10 +27,14 @@ static Inst *create(Kernel *kernel, int block, Opcode op, bool is_scalar, unsign
 
 Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Operand *sources)
 {
-    Inst *inst = create(s->kernel, s->block, op, s->is_scalar, results, count);
-    inst->source_count = count;
-    for (unsigned i = 0; i < count; i++)
-        inst->sources[i] = sources[i];
+    Inst *inst = create(s->kernel, s->block, op, s->is_scalar, results,
+                        count + (s->kernel->is_explicit ? 2 : 0));
+    for (const Operand *source = sources; source < sources + count; source++) {
+        inst->sources[inst->source_count++] = *source;
+        if (source->partner) /* which follows it until registers are assigned */
+            inst->sources[inst->source_count++] =
+                make_operand(FILE_VARIABLE, source->value + source->partner);
+    }
     return inst;
 }
 
@@ -89,7 +93,11 @@ Operand copy(Selector *s, Operand from)
     if (!from.modifiers && !is_field(from))
         from = natural(s, from);
     Inst *inst = append(s, inverts ? OP_NOT : OP_MOV, 1, OPERANDS(from));
-    inst->result.type = !is_field(from) ? from.type : from.type == TYPE_HF ? TYPE_F : TYPE_D;
+    if (from.region && from.type == TYPE_F && !from.modifiers)
+        inst->sources[0].type = from.type = TYPE_D; /* which keeps every bit, and is never rigid */
+    inst->result.type = types[from.type].size >= 4 ? from.type
+                        : from.type == TYPE_HF     ? TYPE_F
+                                                   : TYPE_D;
     if (is_wide(s->kernel, from))
         make_wide(s->kernel, inst->defines);
     return natural(s, inst->result);
@@ -110,11 +118,28 @@ Operand pair(Selector *s, Operand low, Operand high)
     return natural(s, inst->result);
 }
 
+/* Once for all its readers in the block. */
+static Operand resolve_region(Selector *s, Operand view)
+{
+    Operand bare = view;
+    bare.modifiers = 0;
+    bare.type = types[view.type].size == 4 ? TYPE_D : view.type;
+    const void *key;
+    memcpy(&key, &bare, sizeof key);
+    VariableId id = map_number(&s->resolved_regions, key);
+    if (!id || variable(s->kernel, id)->block != s->block)
+        map_set_number(&s->resolved_regions, key, id = copy(s, bare).value);
+    Operand resolved = make_operand(FILE_VARIABLE, id);
+    return view.modifiers ? copy(s, modified(s, resolved, view.type, view.modifiers)) : resolved;
+}
+
 /* A view of a scalar is resolved in a scalar, whoever reads it. */
 static Operand in_register(Selector *s, Operand operand)
 {
     if (is_immediate(operand))
         return pooled(s, operand, (Operand){0});
+    if (operand.region)
+        return resolve_region(s, operand);
     bool was_scalar = s->is_scalar;
     s->is_scalar = s->use_scalars && is_uniform(s, operand);
     operand = copy(s, operand);
@@ -140,6 +165,18 @@ Operand as_boolean(Selector *s, Operand operand)
     return is_immediate(operand) ? in_register(s, operand) : operand;
 }
 
+static bool is_one_element(Operand view)
+{
+    return view.region && !shape_of(view).vertical && !shape_of(view).horizontal;
+}
+
+Operand low_bytes(Operand operand, unsigned size)
+{
+    bool is_enough = operand.file == FILE_VARIABLE && !operand.region && !operand.byte &&
+                     !operand.modifiers && size <= types[operand.type].size;
+    return is_enough ? retype(operand, TYPE_D) : operand;
+}
+
 Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers)
 {
     enum { SIGN = INT32_MIN };
@@ -152,15 +189,11 @@ Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers
         return immediate(modifiers & MODIFY_INVERT ? ~bits : bits);
     }
     bool mixes = operand.modifiers && (operand.modifiers ^ modifiers) & MODIFY_INVERT;
-    if (mixes || is_field(operand) || is_immediate(operand))
+    if (mixes || types[operand.type].size < 4 || (operand.region && !is_one_element(operand)) ||
+        is_immediate(operand))
         operand = in_register(s, operand);
     operand.modifiers = modifiers & MODIFY_ABSOLUTE ? modifiers : operand.modifiers ^ modifiers;
     return retype(operand, type);
-}
-
-DataType field_type(unsigned width, bool is_signed)
-{
-    return width == 8 ? (is_signed ? TYPE_B : TYPE_UB) : (is_signed ? TYPE_W : TYPE_UW);
 }
 
 Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type)
@@ -171,7 +204,9 @@ Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type)
         return immediate(types[type].is_signed ? (uint32_t)((int32_t)top >> unused)
                                                : top >> unused);
     }
-    bool lies_within = byte + types[type].size <= types[operand.type].size;
+    bool lies_within =
+        operand.region ? !byte && types[type].size == types[operand.type].size && type != TYPE_HF
+                       : byte + types[type].size <= types[operand.type].size;
     if (operand.modifiers || is_immediate(operand) || !lies_within)
         operand = in_register(s, operand);
     if (type == TYPE_HF && ir.device->has_rigid_floats && is_field(operand))
@@ -211,21 +246,6 @@ static bool takes_immediate(const Inst *inst, DataType type, unsigned index)
            inst->op == OP_MOV;
 }
 
-/* A source narrower than a dword is extended by its own type. One source must stay a dword, so
- * that the operation is done on dwords; only a product is sure to be exact without. */
-static bool takes_field(const Inst *inst, DataType type, unsigned index)
-{
-    Operand field = inst->sources[index];
-    if (!opcode_has(inst->op, READS_FIELDS) || types[type].size == 8 ||
-        (is_byte(field) && (index || opcodes[inst->op].sources == 3)))
-        return false;
-    if (type == TYPE_UD && types[field.type].is_signed)
-        return false;
-    if (opcodes[inst->op].sources == 3)
-        return index > 0;
-    return !index || inst->op == OP_MUL || !is_field(inst->sources[0]);
-}
-
 static bool takes_modifiers(const Inst *inst, DataType type, unsigned modifiers)
 {
     if (modifiers & MODIFY_INVERT)
@@ -234,6 +254,34 @@ static bool takes_modifiers(const Inst *inst, DataType type, unsigned modifiers)
     return opcode_has(inst->op, NEGATES) &&
            (types[type].is_real ||
             (type == TYPE_D && (inst->op == OP_ADD || inst->op == OP_ADD3 || inst->op == OP_MOV)));
+}
+
+/* Any instruction can read one element for all its lanes. */
+static bool takes_region(const Inst *inst, DataType type, Operand view)
+{
+    if (types[type].size == 8 || inst->op == OP_MACH || inst->op == OP_ADDC || inst->op == OP_SUBB)
+        return false;
+    return is_one_element(view) || (opcodes[inst->op].sources < 3 && inst->op != OP_MATH &&
+                                    !(types[type].is_real && ir.device->has_rigid_floats));
+}
+
+/* A source narrower than a dword is extended by its own type. One source must stay a dword, so
+ * that the operation is done on dwords; only a product is sure to be exact without. */
+static bool takes_field(const Inst *inst, DataType type, unsigned index)
+{
+    Operand field = inst->sources[index];
+    if (field.region && !takes_region(inst, type, field))
+        return false;
+    if (types[field.type].size == 4)
+        return !field.modifiers || takes_modifiers(inst, type, field.modifiers);
+    if (!opcode_has(inst->op, READS_FIELDS) || types[type].size == 8 ||
+        (is_byte(field) && (index || opcodes[inst->op].sources == 3)))
+        return false;
+    if (type == TYPE_UD && types[field.type].is_signed)
+        return false;
+    if (opcodes[inst->op].sources == 3)
+        return index > 0;
+    return !index || inst->op == OP_MUL || types[inst->sources[0].type].size == 4;
 }
 
 Operand beside_qwords(Selector *s, Operand dwords)
@@ -259,7 +307,7 @@ static Operand fit_source(Selector *s, const Inst *inst, DataType type, unsigned
         return as_word(operand);
     if (types[type].size == 8 && !is_wide(s->kernel, operand))
         return retype(beside_qwords(s, operand), TYPE_UD); /* a shift's count */
-    return is_field(operand) ? operand : retype(operand, type);
+    return types[operand.type].size < 4 ? operand : retype(operand, type);
 }
 
 static Condition mirrored(Condition condition)
@@ -331,7 +379,8 @@ static Operand multiply_once(Selector *s, Operand x, Operand factor, Operand add
         factor = as_word(factor);
     if (!addend.file)
         return alu(s, OP_MUL, TYPE_D, OPERANDS(x, factor))->result;
-    if (!ir.device->has_integer_mad || is_immediate(addend) || is_field(addend) || addend.modifiers)
+    if (!ir.device->has_integer_mad || is_immediate(addend) || types[addend.type].size < 4 ||
+        addend.modifiers)
         return alu(s, OP_ADD, TYPE_D, OPERANDS(multiply_once(s, x, factor, (Operand){0}), addend))
             ->result;
     return alu(s, OP_MAD, TYPE_D, OPERANDS(addend, x, factor))->result;

@@ -7,14 +7,15 @@
 
 enum { HALF_LANES = 16, LOCAL_ID_DIMENSIONS = 3, LOCAL_ID_BYTES = 2 };
 
-unsigned payload_start(unsigned simd)
+unsigned payload_start(const Kernel *kernel, unsigned simd)
 {
-    return GRF_BYTES + LOCAL_ID_DIMENSIONS * round_up(simd * LOCAL_ID_BYTES, GRF_BYTES);
+    return GRF_BYTES + (kernel->is_explicit ? 1 : LOCAL_ID_DIMENSIONS) *
+                           round_up(simd * LOCAL_ID_BYTES, GRF_BYTES);
 }
 
 unsigned payload_end(const Kernel *kernel, unsigned simd)
 {
-    return payload_start(simd) + round_up(kernel->payload_bytes, GRF_BYTES);
+    return payload_start(kernel, simd) + round_up(kernel->payload_bytes, GRF_BYTES);
 }
 
 unsigned return_address(const Kernel *kernel, const Routine *subroutine)

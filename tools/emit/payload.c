@@ -76,7 +76,8 @@ Operand select_hidden(Selector *s, GenOp op)
         return make_operand(FILE_SYMBOL, 2 * symbol_for(operand(s->current, 0)) +
                                              (constant_operand(s->current, 1) != 0));
     if (op == GEN_SIMD_WIDTH)
-        return (Operand){constant_operand(s->current, 0), FILE_PER_LANE,
+        return (Operand){.value = constant_operand(s->current, 0),
+                         .file = FILE_PER_LANE,
                          .byte = constant_operand(s->current, 1)};
 
     Kernel *kernel = s->kernel;
@@ -89,6 +90,10 @@ Operand select_hidden(Selector *s, GenOp op)
         fail_at(s->current, "there is no such argument");
     switch (op) {
     case GEN_LOCAL_ID: return retype(make_operand(FILE_LOCAL_ID, index), TYPE_UW);
+    case GEN_THREAD_ID: return retype(make_operand(FILE_FIRST_LOCAL_ID, index), TYPE_UW);
+    case GEN_HARDWARE_ID:
+        return ir.device->thread_id_bits ? make_operand(FILE_SCALAR, SCRATCH_POINTER_BYTE)
+                                         : append(s, OP_STATE, 1, 0, NULL)->result;
     case GEN_GROUP_ID: return make_operand(FILE_SCALAR, group_id_bytes[index]);
     case GEN_BUFFER_OFFSET: entry.index = index; break;
     case GEN_ARGUMENT:

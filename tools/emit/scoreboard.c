@@ -328,6 +328,12 @@ static void attach_waits(Code *code, Native native, Waits waits)
     add_native(code, native);
 }
 
+static bool reads_state(const Native *native)
+{
+    return native->sources[0].file == REGION_ARF &&
+           native->sources[0].value / GRF_BYTES == ARF_STATE;
+}
+
 static bool writes_architecture(const Native *native, unsigned number)
 {
     return native->result.file == REGION_ARF && native->result.value / GRF_BYTES == number;
@@ -343,10 +349,10 @@ static bool reads_indirectly(const Native *native)
  */
 static bool waits_for_all(const Native *native, const Native *previous)
 {
-    return native->ends_thread || native->op == OP_RET ||
+    return native->ends_thread || native->op == OP_RET || reads_state(native) ||
            writes_architecture(native, ARF_CONTROL) ||
-           (previous &&
-            (writes_architecture(previous, ARF_CONTROL) || reads_indirectly(previous))) ||
+           (previous && (writes_architecture(previous, ARF_CONTROL) || reads_state(previous) ||
+                         reads_indirectly(previous))) ||
            (has_two_pipes() && writes_architecture(native, ARF_ADDRESS));
 }
 

@@ -270,6 +270,10 @@ static Operand select_call(Selector *s)
 {
     GenOp op = gen_op_of(s->current);
     DataType type = type_for(s->current);
+    if (is_row_operation(op))
+        return select_rows(s, op);
+    if (op >= GEN_TYPED_LOAD && op <= GEN_MEDIA_STORE)
+        return select_typed(s, op);
     if (gen_operations[op].kind == GEN_KIND_LANES || op == GEN_LANE || op == GEN_SUB_GROUP_ID)
         return select_across_lanes(s, op);
     if (is_image_operation(op))
@@ -355,7 +359,11 @@ static Operand select_value(Selector *s)
     case LLVMMul: return multiply(s, source(s, 0), source(s, 1));
     case LLVMFNeg: return copy(s, modified(s, source(s, 0), type_for(s->current), MODIFY_NEGATE));
     case LLVMZExt: return alu(s, OP_AND, TYPE_D, OPERANDS(source(s, 0), immediate(1)))->result;
-    case LLVMBitCast: return plain(s, source(s, 0));
+    case LLVMBitCast:
+        result = source(s, 0);
+        return result.region && types[result.type].size == 4 && !result.modifiers
+                   ? result
+                   : plain(s, result);
     case LLVMSExt:
     case LLVMFreeze: return source(s, 0);
     case LLVMXor:
@@ -474,6 +482,7 @@ void select_instructions(Kernel *kernel, bool use_scalars)
     }
     kernel->block_count = kernel->flow.count;
     kernel->blocks = ARENA_ARRAY(&kernel->arena, Block, kernel->block_count);
+    kernel->is_explicit = is_explicit(kernel->function);
     kernel->required_simd = required_simd_width(kernel->function);
     kernel->local_bytes = get_number_attribute(kernel->function, LOCAL_BYTES_ATTRIBUTE);
 
@@ -486,4 +495,5 @@ void select_instructions(Kernel *kernel, bool use_scalars)
     }
     complete_payload(kernel);
     map_release(&s.operands);
+    map_release(&s.resolved_regions);
 }

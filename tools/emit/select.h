@@ -19,7 +19,7 @@ typedef struct {
     Kernel *kernel;
     Uniformity uniformity;
     bool use_scalars;
-    Map operands;
+    Map operands, resolved_regions;
     Value current;
     Value last_computed; /* the latest for which an instruction was added */
     int block;
@@ -40,7 +40,13 @@ typedef struct {
 } Comparison;
 Comparison comparison_for(const Selector *s, uint64_t predicate); /* LLVM's, of either kind */
 
-/* select_fused.c, select_lanes.c */
+/* select_fused.c, select_lanes.c, select_regions.c */
+
+/* The one ALU instruction that makes operand `index`, if nothing else reads it. It is taken out of
+ * the block, so that it can be given further sources. */
+Inst *take_producer(Selector *s, unsigned index, unsigned property);
+Operand put_back(Selector *s, Inst *inst);
+Operand select_rows(Selector *s, GenOp op);
 Operand select_fused(Selector *s, GenOp op);
 Operand select_across_lanes(Selector *s, GenOp op);
 
@@ -55,7 +61,6 @@ Inst *alu(Selector *s, Opcode op, DataType type, unsigned count, const Operand *
 Inst *alu_if(Selector *s, Opcode op, Condition condition, DataType type, Operand x, Operand y);
 
 bool is_uniform(const Selector *s, Operand operand);
-DataType field_type(unsigned width, bool is_signed);
 void make_wide(Kernel *kernel, VariableId id);
 Operand natural(const Selector *s, Operand operand); /* with the type of a whole value */
 Operand pooled(Selector *s, Operand low, Operand high);
@@ -65,6 +70,7 @@ Operand copy_dword(Selector *s, Operand wide, unsigned index);
 Operand plain(Selector *s, Operand operand);        /* a whole dword with no modifier */
 Operand in_vector(Selector *s, Operand operand);    /* a plain vector variable */
 Operand beside_qwords(Selector *s, Operand dwords); /* for a 64-bit instruction to read */
+Operand low_bytes(Operand operand, unsigned size);  /* for a reader that needs no extension */
 Operand as_boolean(Selector *s, Operand operand);
 Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers);
 Operand field_of(Selector *s, Operand operand, unsigned byte, DataType type);
@@ -73,6 +79,7 @@ Operand multiply_add(Selector *s, Operand x, Operand y, Operand addend);
 
 /* select_images.c */
 void bind_objects(Selector *s);
+Operand select_typed(Selector *s, GenOp op);
 Operand select_image(Selector *s, GenOp op);
 
 /* select_memory.c */

@@ -2,9 +2,7 @@
  * flag, or is predicated. Where that cannot be, each is an instruction of its own. */
 #include "tools/emit/select.h"
 
-/* The one ALU instruction that makes operand `index`, if nothing else reads it. It is taken out of
- * the block, so that it can be given further sources. */
-static Inst *take_producer(Selector *s, unsigned index, unsigned property)
+Inst *take_producer(Selector *s, unsigned index, unsigned property)
 {
     Value value = operand(s->current, index);
     Operand x = source(s, index);
@@ -13,13 +11,14 @@ static Inst *take_producer(Selector *s, unsigned index, unsigned property)
     if (!inst || value != s->last_computed || !has_one_use(value) || x.file != FILE_VARIABLE ||
         x.modifiers || is_field(x) || inst->defines != x.value || inst->is_scalar != s->is_scalar ||
         !opcode_has(inst->op, property) || inst->reads_boolean || inst->saturates ||
-        types[inst->result.type].size != 4 || is_wide(s->kernel, inst->sources[0]))
+        inst->part.lanes || types[inst->result.type].size != 4 ||
+        is_wide(s->kernel, inst->sources[0]))
         return NULL;
     insts->count--;
     return inst;
 }
 
-static Operand put_back(Selector *s, Inst *inst)
+Operand put_back(Selector *s, Inst *inst)
 {
     PUSH(s->kernel->blocks[s->block].insts, inst);
     s->last_computed = s->current;

@@ -87,3 +87,30 @@ Operand select_image(Selector *s, GenOp op)
     s->kernel->written_memory |= writes ? MEMORY_GLOBAL : 0;
     return inst->result;
 }
+
+/* Explicit SIMD's messages to images, whose whole payload is rows. */
+Operand select_typed(Selector *s, GenOp op)
+{
+    uint64_t handle = constant_operand(s->current, 0),
+             detail = op == GEN_TYPED_ATOMIC ? constant_operand(s->current, 1) : 0;
+    const ObjectKind *image = kind_of_handle(s, handle);
+    if (!image || !image->axes || !s->kernel->is_explicit || detail >= ATOMIC_COUNT)
+        fail_at(s->current, "there is no such image");
+    Operand sources[MAX_SOURCES];
+    unsigned count = 0;
+    for (unsigned i = op == GEN_TYPED_ATOMIC ? 2 : 1; i < LLVMGetNumArgOperands(s->current); i++)
+        sources[count++] = in_vector(s, source(s, i));
+    bool writes = op == GEN_TYPED_ATOMIC || op == GEN_MEDIA_STORE;
+    Opcode opcode = op == GEN_TYPED_LOAD     ? OP_TYPED_LOAD
+                    : op == GEN_TYPED_ATOMIC ? OP_TYPED_ATOMIC
+                                             : OP_MEDIA;
+    Inst *inst = append(s, opcode, op == GEN_MEDIA_STORE ? 0 : member_count(type_of(s->current)),
+                        count, sources);
+    inst->access = (Access){.surface = surface_of_argument(s, handle),
+                            .detail = detail,
+                            .memory = MEMORY_GLOBAL,
+                            .is_block = opcode == OP_MEDIA,
+                            .is_ordered = writes};
+    s->kernel->written_memory |= writes ? MEMORY_GLOBAL : 0;
+    return inst->result;
+}

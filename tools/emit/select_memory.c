@@ -85,7 +85,8 @@ static Access describe_access(Selector *s, GenOp op)
                      .memory = MEMORY_GLOBAL,
                      .is_block = op == GEN_BLOCK_LOAD || op == GEN_BLOCK_STORE,
                      .is_ordered = op != GEN_LOAD && op != GEN_BLOCK_LOAD};
-    if (access.is_block && (space == SPACE_PRIVATE || space == SPACE_LOCAL))
+    if (access.is_block &&
+        (space == SPACE_PRIVATE || (space == SPACE_LOCAL && !ir.device->has_local_blocks)))
         fail_at(s->current, "there is no such access");
     if (space == SPACE_PRIVATE) {
         access.memory = MEMORY_PRIVATE;
@@ -118,14 +119,6 @@ static Inst *select_slot_access(Selector *s, GenOp op)
     return inst;
 }
 
-/* A store of a byte or a word does not need that extended. */
-static Operand stored_bits(Operand data, GenOp op, Access access)
-{
-    bool is_enough = op == GEN_STORE && data.file == FILE_VARIABLE && is_field(data) &&
-                     !data.byte && access.detail <= types[data.type].size;
-    return is_enough ? retype(data, TYPE_D) : data;
-}
-
 static Inst *select_message(Selector *s, GenOp op, Access access)
 {
     Operand sources[MAX_SOURCES];
@@ -140,8 +133,10 @@ static Inst *select_message(Selector *s, GenOp op, Access access)
         sources[count++] = stages_address ? plain(s, address) : in_vector(s, address);
     }
     for (unsigned i = ACCESS_DATA; i < LLVMGetNumArgOperands(s->current); i++)
-        sources[count++] = stages_data ? plain(s, source(s, i))
-                                       : in_vector(s, stored_bits(source(s, i), op, access));
+        sources[count++] =
+            stages_data
+                ? plain(s, source(s, i))
+                : in_vector(s, low_bytes(source(s, i), op == GEN_STORE ? access.detail : 4));
 
     Opcode opcode = type_of(s->current) == ir.none ? OP_STORE
                     : op == GEN_ATOMIC             ? OP_ATOMIC

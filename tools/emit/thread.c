@@ -70,7 +70,7 @@ static void load_registers(Code *code, unsigned header, unsigned skipped, unsign
  * thread's local ids, unless the hardware has made those: then the thread starts further on. */
 static void load_payload(Code *code)
 {
-    unsigned first = payload_start(code->kernel->simd),
+    unsigned first = payload_start(code->kernel, code->kernel->simd),
              end = payload_end(code->kernel, code->kernel->simd);
     unsigned header = point_at_payload(code);
     Region address = scalar_region(header + HEADER_ADDRESS, TYPE_UD),

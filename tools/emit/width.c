@@ -3,14 +3,17 @@
 #include "lib/ir/kernel.h"
 
 /* Three runs of eight sources, their copies, and the results, wherever the runs have fallen. */
-enum { MIN_FOR_DPAS = 64 };
+enum { MIN_FOR_DPAS = 64, MIN_FOR_REGIONS = 32 };
 
 enum { WIDEST = 32, NARROWEST = 8, LARGE_GRF_GROUP_THREADS = 64 };
 
 static Pressure least_registers(const Kernel *kernel)
 {
-    return (Pressure){
-        {kernel->has_dpas ? MIN_FOR_DPAS : MIN_NARROW, kernel->has_wide_variables ? MIN_WIDE : 0}};
+    int least = kernel->has_dpas      ? MIN_FOR_DPAS
+                : kernel->is_explicit ? MIN_FOR_REGIONS
+                                      : MIN_NARROW;
+    return (Pressure){{MAX(least, 3 * (int)kernel->longest_group + 2),
+                       kernel->has_wide_variables ? MIN_WIDE : 0}};
 }
 
 static Pressure needed_registers(const Kernel *kernel)

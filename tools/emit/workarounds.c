@@ -103,8 +103,8 @@ static void refresh_kept_matrix(Code *code, const Native *next, bool *may_be_sta
     *may_be_stale |= changes_mask(next) || next->op == OP_JOIN || next->op == OP_LABEL;
     if (next->op != OP_DPAS || !*may_be_stale)
         return;
-    Region first = packed_region(next->sources[1].value, TYPE_UD, DPAS_LANES);
-    add_native(code, unmasked(OP_MOV, DPAS_LANES, first, first, (Region){0}))->ignores_mask = false;
+    Region first = packed_region(next->sources[1].value, TYPE_UD, ROW_LANES);
+    add_native(code, unmasked(OP_MOV, ROW_LANES, first, first, (Region){0}))->ignores_mask = false;
     *may_be_stale = false;
 }
 

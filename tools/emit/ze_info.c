@@ -57,7 +57,7 @@ static void write_attributes(Yaml *yaml, Value kernel)
 static void write_environment(Yaml *yaml, const Kernel *kernel)
 {
     yaml_begin_map(yaml, "execution_env", YAML_BLOCK);
-    yaml_number(yaml, "simd_size", kernel->simd);
+    yaml_number(yaml, "simd_size", kernel->is_explicit ? 1 : kernel->simd);
     yaml_number(yaml, "grf_count", kernel->grf_count);
     if (ir.device->loads_own_payload) {
         yaml_number(yaml, "inline_data_payload_size", kernel->payload_bytes ? GRF_BYTES : 0);
@@ -70,7 +70,7 @@ static void write_environment(Yaml *yaml, const Kernel *kernel)
         yaml_boolean(yaml, "has_fence_for_image_access", true);
     if (kernel->has_dpas)
         yaml_boolean(yaml, "has_dpas", true);
-    if (kernel->required_simd)
+    if (kernel->required_simd && !kernel->is_explicit)
         yaml_number(yaml, "required_sub_group_size", kernel->required_simd);
     yaml_boolean(yaml, "subgroup_independent_forward_progress", true);
     write_sizes(yaml, "required_work_group_size", kernel->function, "reqd_work_group_size");
@@ -95,7 +95,7 @@ static const char *access_type(char letter)
 static char buffer_access(Value kernel, unsigned index)
 {
     const char *letters = get_text_attribute(kernel, ACCESS_ATTRIBUTE);
-    return index < strlen(letters) ? letters[index] : READS_AND_WRITES;
+    return index < strlen(letters) && !is_explicit(kernel) ? letters[index] : READS_AND_WRITES;
 }
 
 /* Leaves the entry open. */
@@ -143,19 +143,19 @@ static void write_entry(Yaml *yaml, Value kernel, const PayloadEntry *entry)
                                                    "sampler_snap_wa",
                                                    "sampler_normalized",
                                                    "sampler_address"};
-    bool is_explicit = entry->kind == GEN_ARGUMENT, is_fact = entry->kind == GEN_IMAGE_INFO;
-    if (is_explicit && is_pointer_argument(kernel, entry->index)) {
+    bool is_own = entry->kind == GEN_ARGUMENT, is_fact = entry->kind == GEN_IMAGE_INFO;
+    if (is_own && is_pointer_argument(kernel, entry->index)) {
         write_pointer(yaml, kernel, entry, "stateless");
         return;
     }
     begin_argument(yaml,
-                   is_explicit ? "arg_byvalue"
-                   : is_fact   ? facts[entry->source_offset]
-                               : hidden_arguments[entry->kind].name,
+                   is_own    ? "arg_byvalue"
+                   : is_fact ? facts[entry->source_offset]
+                             : hidden_arguments[entry->kind].name,
                    entry->offset, entry->size);
-    if (is_explicit || is_fact || entry->kind == GEN_BUFFER_OFFSET)
+    if (is_own || is_fact || entry->kind == GEN_BUFFER_OFFSET)
         yaml_number(yaml, "arg_index", entry->index);
-    if (is_explicit)
+    if (is_own)
         yaml_number(yaml, "source_offset", entry->source_offset);
     yaml_end_map(yaml);
 }
@@ -212,7 +212,10 @@ static void write_arguments(Yaml *yaml, const Kernel *kernel)
         yaml_end_list(yaml);
     }
     yaml_begin_list(yaml, "per_thread_payload_arguments", YAML_BLOCK);
-    begin_argument(yaml, "local_id", 0, payload_start(kernel->simd) - GRF_BYTES);
+    if (kernel->is_explicit)
+        begin_argument(yaml, "packed_local_ids", 0, 3 * sizeof(uint16_t));
+    else
+        begin_argument(yaml, "local_id", 0, payload_start(kernel, kernel->simd) - GRF_BYTES);
     yaml_end_map(yaml);
     yaml_end_list(yaml);
     if (!kernel->surfaces.count)
@@ -242,7 +245,7 @@ static void write_indirect_accesses(Yaml *yaml, const Kernel *kernel)
     yaml_begin_map(yaml, NULL, YAML_BLOCK);
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         yaml_number(yaml, kinds[i].key,
-                    kernel->levels ||
+                    kernel->levels || kernel->is_explicit ||
                         strcmp(get_text_attribute(kernel->function, kinds[i].attribute), "0") != 0);
     yaml_end_map(yaml);
     yaml_end_list(yaml);

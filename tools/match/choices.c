@@ -119,6 +119,7 @@ static bool stays_in_flag(Value boolean, int depth)
 {
     FOR_USERS (user, boolean) {
         bool is_predicate = LLVMIsABranchInst(user) || gen_op_of(user) == GEN_PREDICATED ||
+                            gen_op_of(user) == GEN_MASK ||
                             (LLVMIsASelectInst(user) && type_of(user) != ir.i1);
         if (LLVMGetInstructionParent(user) != LLVMGetInstructionParent(boolean) ||
             !(is_predicate || (thawed(user) == boolean ? stays_in_flag(user, depth)

@@ -90,7 +90,7 @@ static Value match_operation(Value value)
     Value found;
     switch (gen_op_of(value)) {
     case GEN_DP4A:
-        return ir.device->has_dpas && required_width == DPAS_LANES ? match_matrix_row(value) : NULL;
+        return ir.device->has_dpas && required_width == ROW_LANES ? match_matrix_row(value) : NULL;
     case GEN_ABS: return match_sign(value);
     case GEN_MAD: return type_of(value) == ir.i32 ? NULL : matched("fma", NULL);
     case GEN_LOAD:
@@ -179,7 +179,8 @@ static void sweep(const Flow *flow, Value (*match)(Value))
 static void bring_operand(Value call)
 {
     GenOp op = gen_op_of(call);
-    bool fuses_second = op == GEN_PREDICATED || op == GEN_BOTH || op == GEN_EITHER;
+    bool fuses_second =
+        op == GEN_MOVE || op == GEN_PREDICATED || op == GEN_BOTH || op == GEN_EITHER;
     if (!fuses_second && op != GEN_SATURATE && op != GEN_NARROW && op != GEN_TEST)
         return;
     Value fused = operand(call, fuses_second);

@@ -1,0 +1,142 @@
+/* Selection of what explicit-SIMD code does with a register as a row of bytes. A region is a view,
+ * which the instruction that reads it takes as its source. */
+#include "tools/emit/select.h"
+
+static DataType type_of_size(const Selector *s, unsigned size)
+{
+    if (size != 1 && size != 2 && size != 4)
+        fail_at(s->current, "there is no such region");
+    return size == 4 ? TYPE_D : field_type(8 * size, false);
+}
+
+/* A whole register, of which only `size` bytes in each dword may count. */
+static Operand row_for(Selector *s, unsigned index, unsigned size)
+{
+    return in_vector(s, low_bytes(source(s, index), size));
+}
+
+static Operand select_region(Selector *s)
+{
+    uint64_t start = constant_operand(s->current, 2), size = constant_operand(s->current, 3);
+    RegionShape shape = {constant_operand(s->current, 4), constant_operand(s->current, 5),
+                         constant_operand(s->current, 6)};
+    if (start >= GRF_BYTES || !is_region_shape(shape, start, size))
+        fail_at(s->current, "there is no such region");
+    /* An extension changes only the bytes that a region of its own elements leaves out. */
+    bool keeps_lanes =
+        !(start % 4) && !(shape.vertical * size % 4) && !(shape.horizontal * size % 4);
+    Operand view = row_for(s, 0, keeps_lanes ? size : 4);
+    if (!LLVMIsUndef(operand(s->current, 1))) {
+        Operand next = row_for(s, 1, keeps_lanes ? size : 4);
+        int64_t distance = (int64_t)next.value - view.value;
+        if (!distance || distance < -MAX_PARTNER_DISTANCE || distance > MAX_PARTNER_DISTANCE) {
+            view = copy(s, view);
+            next = copy(s, next);
+        }
+        view.partner = next.value - view.value;
+    }
+    view.byte = start;
+    view.region = region_code(shape);
+    return retype(view, type_of_size(s, size));
+}
+
+static Part part_of(const Selector *s, unsigned first)
+{
+    Part part = {.size = constant_operand(s->current, first),
+                 .stride = constant_operand(s->current, first + 1),
+                 .lanes = constant_operand(s->current, first + 2)};
+    if (!part.lanes || part.lanes > ROW_LANES || part.lanes & (part.lanes - 1) || !part.stride ||
+        part.stride == 3 || part.stride > 4)
+        fail_at(s->current, "there is no such region");
+    return part;
+}
+
+/* The low bytes of each lane, as a source of that size. */
+static Operand source_of_size(Selector *s, Operand x, unsigned size)
+{
+    DataType type = type_of_size(s, size);
+    if (is_immediate(x) && size == 1)
+        x = pooled(s, x, (Operand){0});
+    if (x.modifiers || x.file == FILE_SYMBOL || types[x.type].size < size ||
+        (x.region && types[x.type].size != size))
+        x = copy(s, x);
+    if (x.file == FILE_IMMEDIATE && size == 2)
+        x.value &= UINT16_MAX;
+    return retype(x, type);
+}
+
+static Operand select_move(Selector *s)
+{
+    Part part = part_of(s, 3);
+    part.byte = constant_operand(s->current, 2);
+    if (part.byte % part.size ||
+        part.byte + ((part.lanes - 1) * part.stride + 1) * part.size > GRF_BYTES)
+        fail_at(s->current, "there is no such region");
+    Inst *inst = part.size == 4 ? take_producer(s, 1, PREDICATES) : NULL;
+    if (inst && (opcodes[inst->op].sources == 3 ||
+                 (inst->result.type == TYPE_F && ir.device->has_rigid_floats))) {
+        put_back(s, inst);
+        inst = NULL;
+    }
+    Operand old = LLVMIsUndef(operand(s->current, 0)) ? (Operand){0} : plain(s, source(s, 0));
+    if (inst)
+        put_back(s, inst);
+    else
+        inst = append(s, OP_MOV, 1, OPERANDS(source_of_size(s, source(s, 1), part.size)));
+    inst->part = part;
+    inst->has_otherwise = old.file;
+    if (old.file)
+        inst->sources[inst->source_count++] = old;
+    return natural(s, inst->result);
+}
+
+/* The rows follow the other operands, and must lie in order. */
+static Operand select_indirect(Selector *s, bool writes)
+{
+    Part part = writes ? part_of(s, 1)
+                       : (Part){.size = constant_operand(s->current, 1),
+                                .stride = constant_operand(s->current, 2)};
+    Operand sources[MAX_SOURCES] = {plain(s, source(s, 0))};
+    unsigned count = 1, first_row = gen_operations[gen_op_of(s->current)].operands - 1;
+    if (writes)
+        sources[count++] = source_of_size(s, source(s, first_row - 1), part.size);
+    if (writes && sources[1].partner)
+        sources[1] = source_of_size(s, copy(s, sources[1]), part.size);
+    for (unsigned i = first_row; i < LLVMGetNumArgOperands(s->current); i++)
+        sources[count++] = in_vector(s, source(s, i));
+    unsigned rows = count - 1 - writes;
+    Inst *inst = append(s, writes ? OP_PLACE : OP_PICK, writes ? rows : 1, count, sources);
+    inst->part = part;
+    type_of_size(s, part.size);
+    s->kernel->crosses_lanes = true;
+    s->kernel->longest_group = MAX(s->kernel->longest_group, rows);
+    return natural(s, inst->result);
+}
+
+static Operand select_mask(Selector *s)
+{
+    Operand boolean = source(s, 0);
+    if (is_uniform(s, boolean))
+        return alu(s, OP_AND, TYPE_D, OPERANDS(boolean, immediate((1 << ROW_LANES) - 1)))->result;
+    Inst *inst = append(s, OP_READ_FLAG, 1, OPERANDS(boolean));
+    inst->reads_boolean = true;
+    return inst->result;
+}
+
+Operand select_rows(Selector *s, GenOp op)
+{
+    if (!s->kernel->is_explicit)
+        fail_at(s->current, "only an explicit-SIMD kernel has regions");
+    switch (op) {
+    case GEN_REGION: return select_region(s);
+    case GEN_MOVE: return select_move(s);
+    case GEN_MASK: return select_mask(s);
+    case GEN_NIBBLES: {
+        Inst *inst = append(s, OP_MOV, 1,
+                            OPERANDS(retype(immediate(constant_operand(s->current, 0)), TYPE_V)));
+        inst->part = (Part){.size = 2, .stride = 1, .lanes = ROW_LANES};
+        return inst->result;
+    }
+    default: return select_indirect(s, op == GEN_PLACE);
+    }
+}
