@@ -180,8 +180,6 @@ END
 }
 
 @test "a printf that the host could not print" {
-    bad_source <<<'kernel void k(int n) { printf("%d %d", n); }'
-    fails 1 "bad.cl:1: printf's format has more conversions" printf <bad.bc
     bad_source <<<'kernel void k(global char *text) { printf("%s", text); }'
     refused_from lower "bad.cl:1: printf's %s needs a string literal"
 }

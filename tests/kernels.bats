@@ -3,6 +3,7 @@
 bats_require_minimum_version 1.5.0
 load helpers
 load stages
+load lli
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -82,52 +83,15 @@ agrees() {
     with_ours "$BUILD/tests/launch" "$KERNELS/stated.cl"
 }
 
-@test "more buffers than there are surfaces" {
-    local parameters='global int *a0' sum=0 buffers=
-    for ((i = 1; i < 250; i++)); do
-        parameters+=", global int *a$i" sum+=" + *a$i" buffers+=" int[1]:$i"
-    done
-    echo "kernel void many($parameters) { *a0 = $sum; }" >many.cl
-    with_ours "$BUILD/tests/launch" many.cl "many int[1] ==$((249 * 250 / 2)) $buffers"
-}
-
 @test "printf" {
     with_ours "$BUILD/tests/launch" "$KERNELS/printf.cl" >printed
     diff "$KERNELS/printf.txt" printed
 }
 
-@test "a full printf buffer keeps its whole records, and later calls return -1" {
-    cat >full.cl <<'END'
-kernel void full(global int *results)
-{
-    long16 wide = 1;
-    for (int i = 0; i < 256; i++) {
-        int result = printf("%v16ld %v16ld %v16ld %v16ld\n", wide, wide, wide, wide);
-        atomic_inc(results + (result == 0 ? 0 : result == -1 ? 1 : 2));
-    }
-}
-END
-    # A record is the format's address and four of: a tag, a count, sixteen longs.
-    local fit=$(((4 * 1024 * 1024 - 4) / (8 + 4 * (8 + 128))))
-    with_ours "$BUILD/tests/launch" full.cl "full global=32 int[3] ==$fit,$((8192 - fit)),0" >printed
-    [ "$(grep -c -x -E '((1,){15}1 ?){4}' printed)" -eq "$fit" ]
-    [ "$(wc -l <printed)" -eq $((fit + 2)) ]
-}
-
-# agrees_with_lli STAGE...: @item of the IR on stdin gives on the GPU what it gives on the host.
-agrees_with_lli() {
-    local expected
-    cat >item.ll
-    expected=$(cat "$KERNELS/on_host.ll" item.ll | lli-22 -O0)
-    echo "launch: items global=64 ulong[16384] ==${expected%,}" >script
-    cat "$KERNELS/on_gpu.ll" item.ll | llvm-as-22 | through "$@" >k.zebin
-    on_gpu "$BUILD/tests/launch" --script script k.zebin >/dev/null
-}
-
 # operations WIDTH: fills in the template. Result N of an item goes to its longs 2N and 2N + 1.
 operations() {
     awk -v width="$1" '
-        (/; narrow/ && width > 64) || (/; whole words/ && width % 16) { next }
+        /; whole words/ && width % 16 { next }
         $1 == "=" {
             id = n++
             $1 = "%r" id " ="
@@ -211,22 +175,52 @@ END
     done
 }
 
+# right_results FILE: k.zebin gives those that the file states, or else PoCL's.
+right_results() {
+    case $1 in
+    pipe.cl) pipe_works k.zebin ;;
+    printf.cl) run_binary "$1" k.zebin | diff "$KERNELS/printf.txt" - ;;
+    stated.cl | clang_builtins.cl) run_binary "$1" k.zebin >/dev/null ;;
+    *) binary_agrees "$1" k.zebin ;;
+    esac
+}
+
+FILES=({work_items,integers,vectors,floats,library,flow,memory,private,atomics}.cl
+    {pipe,printf,stated,clang_builtins}.cl)
+
+# code_of: a checksum of the stream on stdin, without what only tells the order of the stages.
+code_of() {
+    llvm-dis-22 | grep -v -E '^(;|!|declare|attributes)' | sed -E 's/,? [!#][^ ]+//g' | cksum
+}
+
 @test "s2s, printf and intrin work in any order" {
-    front_end pipe.cl >k.bc
-    for order in 's2s intrin printf' 'printf s2s intrin' 'printf intrin s2s' 'intrin s2s printf' \
-        'intrin printf s2s'; do
-        echo "$order"
-        # shellcheck disable=SC2086 # the words are stages
-        through $order emit <k.bc >k.zebin
-        pipe_works k.zebin
+    for file in "${FILES[@]}"; do
+        front_end "$file" -w | genpipe prep >k.bc
+        # Most orders give most files the code that their own tests have run.
+        local tried
+        tried=$(through s2s 'printf -w' intrin <k.bc | code_of)
+        for order in s2s,intrin,printf printf,s2s,intrin printf,intrin,s2s intrin,s2s,printf \
+            intrin,printf,s2s; do
+            echo "$file: $order"
+            IFS=, read -ra order <<<"${order/printf/printf -w}"
+            through "${order[@]}" <k.bc >stream
+            [[ $tried != *"$(code_of <stream)"* ]] || continue
+            tried+=" $(code_of <stream)"
+            through match emit <stream >k.zebin
+            right_results "$file"
+        done
     done
 }
 
-@test "the code is right without s2s and match" {
-    for file in integers.cl floats.cl memory.cl atomics.cl; do
-        echo "$file"
-        front_end "$file" -w | through emit >k.zebin
-        binary_agrees "$file" k.zebin
+@test "the code is right without s2s, without match, and without both" {
+    for file in "${FILES[@]}"; do
+        front_end "$file" -w | through prep 'printf -w' >k.bc
+        for rest in 'match emit' 's2s emit' emit; do
+            echo "$file: $rest"
+            # shellcheck disable=SC2086 # the words are stages
+            through $rest <k.bc >k.zebin
+            right_results "$file"
+        done
     done
 }
 

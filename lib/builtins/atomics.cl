@@ -1,4 +1,5 @@
-/* The 64-bit atomics, which libclc does not have. */
+/* The 64-bit atomics and the fences with a scope, which libclc does not have. prep makes C11's
+ * atomics itself. */
 #include "gen.h"
 
 #define UPDATE(space, type, name, builtin)                                                         \
@@ -27,3 +28,22 @@ ATOMICS(global, long)
 ATOMICS(global, ulong)
 ATOMICS(local, long)
 ATOMICS(local, ulong)
+
+/* OpenCL C 1.2, in which this library is written, lacks these two. */
+typedef enum memory_order { memory_order_relaxed } memory_order;
+typedef enum memory_scope { memory_scope_work_item } memory_scope;
+
+/* Every scope is taken as the whole device. */
+OVERLOAD void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
+                                     memory_scope scope)
+{
+    (void)scope;
+    if (order != memory_order_relaxed)
+        mem_fence(flags);
+}
+
+OVERLOAD void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope)
+{
+    (void)scope;
+    barrier(flags);
+}

@@ -1,5 +1,7 @@
 #include "lib/ir/build.h"
 
+#include "lib/ir/gen.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -151,6 +153,22 @@ Value resize(Value integer, Type type, bool is_signed)
     return LLVMBuildIntCast2(ir.builder, integer, type, is_signed, "");
 }
 
+Value element_at(Value vector, unsigned lane)
+{
+    return kind_of(vector) == LLVMVectorTypeKind
+               ? LLVMBuildExtractElement(ir.builder, vector, word(lane), "")
+               : vector;
+}
+
+Value broadcast(Value scalar, Type type)
+{
+    if (type_of(scalar) == type)
+        return scalar;
+    Value first = LLVMBuildInsertElement(ir.builder, LLVMGetPoison(type), scalar, word(0), "");
+    return LLVMBuildShuffleVector(ir.builder, first, first,
+                                  LLVMConstNull(with_scalar_type(type, ir.i32)), "");
+}
+
 Value byte_address(Value pointer, Value offset)
 {
     return LLVMIsNull(offset) ? pointer : LLVMBuildGEP2(ir.builder, ir.i8, pointer, &offset, 1, "");
@@ -177,15 +195,47 @@ Value with_flags_of(Value original, Value result)
     return result;
 }
 
-Value intrinsic(const char *name, unsigned count, Value *arguments)
+Value binary_like(Value original, LLVMOpcode opcode, Value left, Value right)
 {
-    char *full_name = format_text("llvm.%s", name);
-    Type overload = type_of(arguments[0]);
-    Value function = LLVMGetIntrinsicDeclaration(
-        ir.module, LLVMLookupIntrinsicID(full_name, strlen(full_name)), &overload, 1);
-    free(full_name);
+    Value result = binary(opcode, left, right);
+    if (result == left || result == right || !LLVMIsAInstruction(result))
+        return result;
+    if (LLVMGetInstructionOpcode(original) != opcode || opcode_of(result) != opcode)
+        return with_flags_of(original, result);
+    if (opcode == LLVMOr)
+        LLVMSetIsDisjoint(result, LLVMGetIsDisjoint(original));
+    if (opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMMul || opcode == LLVMShl) {
+        LLVMSetNSW(result, LLVMGetNSW(original));
+        LLVMSetNUW(result, LLVMGetNUW(original));
+    }
+    return with_flags_of(original, result);
+}
+
+Value declare(const char *name, Type signature)
+{
+    Value function = LLVMGetNamedFunction(ir.module, name);
+    return function ? function : LLVMAddFunction(ir.module, name, signature);
+}
+
+Value call_intrinsic(unsigned id, unsigned type_count, Type *types, unsigned count,
+                     Value *arguments)
+{
+    Value function = LLVMGetIntrinsicDeclaration(ir.module, id, types, type_count);
     return LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, arguments, count,
                           "");
+}
+
+Value intrinsic_for(Type first, Type second, const char *name, unsigned count, Value *arguments)
+{
+    char *full_name = format_text("llvm.%s", name);
+    unsigned id = LLVMLookupIntrinsicID(full_name, strlen(full_name));
+    free(full_name);
+    return call_intrinsic(id, second ? 2 : 1, (Type[]){first, second}, count, arguments);
+}
+
+Value intrinsic(const char *name, unsigned count, Value *arguments)
+{
+    return intrinsic_for(type_of(arguments[0]), NULL, name, count, arguments);
 }
 
 unsigned alignment_at(unsigned alignment, uint64_t offset)
@@ -209,13 +259,31 @@ Value element_offset(Value element_pointer, Type type)
         }
         if (i > 1)
             outer = LLVMGetElementType(outer);
-        index = resize(index, type, true);
+        index = broadcast(resize(index, with_scalar_type(type_of(index), scalar_type(type)), true),
+                          type);
         if (get_constant(index, &number))
             fixed += number * size_in_memory(outer);
         else
             sum = binary(LLVMAdd, sum, binary_with(LLVMMul, index, size_in_memory(outer)));
     }
     return binary_with(LLVMAdd, sum, fixed);
+}
+
+Value printf_buffer(void)
+{
+    Value low = resize(gen_like(GEN_PRINTF_BUFFER, VALUES(word(0))), ir.i64, false);
+    Value high = resize(gen_like(GEN_PRINTF_BUFFER, VALUES(word(1))), ir.i64, false);
+    return cast(LLVMIntToPtr, binary(LLVMOr, low, binary_with(LLVMShl, high, 32)),
+                LLVMPointerTypeInContext(ir.context, SPACE_GLOBAL));
+}
+
+bool is_printf_buffer(Value pointer)
+{
+    static const LLVMOpcode steps[] = {LLVMIntToPtr, LLVMOr, LLVMZExt};
+    for (size_t i = 0; i < COUNT_OF(steps); pointer = operand(pointer, 0), i++)
+        if (opcode_of(pointer) != steps[i])
+            return false;
+    return gen_op_of(pointer) == GEN_PRINTF_BUFFER;
 }
 
 Value expand_funnel_shift(Value call)
@@ -244,8 +312,9 @@ Value expand_funnel_shift(Value call)
 
 bool is_native_rotation(Value call)
 {
+    unsigned width = bit_width(type_of(call));
     return ir.device->has_rotate && operand(call, 0) == operand(call, 1) &&
-           bit_width(type_of(call)) == 32;
+           (width == 16 || width == 32);
 }
 
 /* Moves what precedes `instruction` into a new block, which takes over the predecessors and is
@@ -288,22 +357,51 @@ Branch build_branch(Value instruction, Value condition)
     return (Branch){jump_from(if_true, tail), jump_from(if_false, tail)};
 }
 
+static Loop open_loop_if(Value instruction, Value enters)
+{
+    Loop loop = {.tail = LLVMGetInstructionParent(instruction)};
+    loop.head = split_before(instruction);
+    loop.body = LLVMInsertBasicBlockInContext(ir.context, loop.tail, "");
+    if (is_constant(enters, 1))
+        LLVMBuildBr(ir.builder, loop.body);
+    else
+        LLVMBuildCondBr(ir.builder, enters, loop.body, loop.tail);
+    LLVMPositionBuilderAtEnd(ir.builder, loop.body);
+    return loop;
+}
+
+Loop open_loop(Value instruction)
+{
+    return open_loop_if(instruction, constant(ir.i1, 1));
+}
+
+Value loop_variable(Loop loop, Value first)
+{
+    Value variable = LLVMBuildPhi(ir.builder, type_of(first), "");
+    LLVMAddIncoming(variable, &first, &loop.head, 1);
+    return variable;
+}
+
+void set_next(Value variable, Value next)
+{
+    BasicBlock body = LLVMGetInstructionParent(variable);
+    LLVMAddIncoming(variable, &next, &body, 1);
+}
+
+void close_loop(Loop loop, Value repeats)
+{
+    LLVMBuildCondBr(ir.builder, repeats, loop.body, loop.tail);
+    build_before(LLVMGetFirstInstruction(loop.tail));
+}
+
 Value build_loop(Value instruction, Value limit, uint64_t step)
 {
-    BasicBlock tail = LLVMGetInstructionParent(instruction);
-    BasicBlock head = split_before(instruction);
-    BasicBlock body = LLVMInsertBasicBlockInContext(ir.context, tail, "");
-    Value zero = LLVMConstNull(type_of(limit));
-    if (LLVMIsAConstantInt(limit) && limit != zero)
-        LLVMBuildBr(ir.builder, body);
-    else
-        LLVMBuildCondBr(ir.builder, compare(LLVMIntNE, limit, zero), body, tail);
-
-    LLVMPositionBuilderAtEnd(ir.builder, body);
-    Value index = LLVMBuildPhi(ir.builder, type_of(limit), "");
+    build_before(instruction);
+    Loop loop = open_loop_if(instruction, compare_with(LLVMIntNE, limit, 0));
+    Value index = loop_variable(loop, LLVMConstNull(type_of(limit)));
     Value next = binary_with(LLVMAdd, index, step);
-    LLVMBuildCondBr(ir.builder, compare(LLVMIntULT, next, limit), body, tail);
-    LLVMAddIncoming(index, (Value[]){zero, next}, (BasicBlock[]){head, body}, 2);
-    LLVMPositionBuilderBefore(ir.builder, next);
+    set_next(index, next);
+    close_loop(loop, compare(LLVMIntULT, next, limit));
+    build_before(next);
     return index;
 }

@@ -40,6 +40,11 @@ static const BuiltinEntry *find_builtin(const char *name)
     return bsearch(name, count + 1, *count, sizeof(BuiltinEntry), compare_entry);
 }
 
+bool has_builtin(const char *name)
+{
+    return find_builtin(name);
+}
+
 LLVMModuleRef empty_module(void)
 {
     LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", ir.context);

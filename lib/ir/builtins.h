@@ -9,6 +9,8 @@ typedef struct {
     uint32_t name, module, module_size;
 } BuiltinEntry;
 
+bool has_builtin(const char *name);
+
 /* Links in what the library has for the module's undefined functions. */
 void link_builtins(void);
 

@@ -1,4 +1,5 @@
 /* Dead code elimination, for the stages that do not carry LLVM's passes. */
+#include "lib/ir/access.h"
 #include "lib/ir/build.h"
 #include "lib/ir/gen.h"
 
@@ -16,9 +17,7 @@ static bool has_effect(Value instruction)
 {
     switch (LLVMGetInstructionOpcode(instruction)) {
     case LLVMCall: return call_has_effect(instruction);
-    case LLVMLoad:
-        return LLVMGetVolatile(instruction) ||
-               LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+    case LLVMLoad: return LLVMGetVolatile(instruction) || is_atomic_access(instruction);
     case LLVMStore:
     case LLVMFence:
     case LLVMAtomicRMW:

@@ -183,6 +183,12 @@ bool calls_intrinsic(Value value, const char *name)
     return callee && is_intrinsic_named(callee, name);
 }
 
+bool calls_function(Value value, const char *name)
+{
+    Value callee = callee_of(value);
+    return callee && !strcmp(name_of(callee), name);
+}
+
 bool get_constant(Value value, uint64_t *number)
 {
     if (LLVMIsConstant(value) && kind_of(value) == LLVMVectorTypeKind) {
@@ -223,27 +229,35 @@ bool has_one_use(Value value)
     return use && !LLVMGetNextUse(use);
 }
 
+static unsigned metadata_kind(const char *name)
+{
+    return LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
+}
+
+bool has_mark(Value instruction, const char *kind)
+{
+    return LLVMGetMetadata(instruction, metadata_kind(kind));
+}
+
+void set_mark(Value instruction, const char *kind, unsigned count, Value *operands)
+{
+    LLVMSetMetadata(instruction, metadata_kind(kind),
+                    LLVMMDNodeInContext(ir.context, operands, count));
+}
+
 bool may_approximate(Value instruction)
 {
     return (LLVMGetFastMathFlags(instruction) & LLVMFastMathApproxFunc) ||
-           LLVMGetMetadata(instruction, LLVMGetMDKindIDInContext(ir.context, "fpmath", 6));
+           has_mark(instruction, "fpmath");
 }
 
-int address_index(Value instruction)
+bool is_invariant_load(Value load)
 {
-    switch (LLVMGetInstructionOpcode(instruction)) {
-    case LLVMLoad:
-    case LLVMAtomicRMW:
-    case LLVMAtomicCmpXchg: return 0;
-    case LLVMStore: return 1;
-    default: return -1;
-    }
-}
-
-unsigned argument_alignment(Value call, unsigned index)
-{
-    LLVMAttributeRef align = LLVMGetCallSiteEnumAttribute(call, index + 1, attribute_kind("align"));
-    return align ? LLVMGetEnumAttributeValue(align) : 1;
+    if (!LLVMIsACallInst(load))
+        return has_mark(load, "invariant.load");
+    LLVMAttributeRef effects =
+        LLVMGetCallSiteEnumAttribute(load, LLVMAttributeFunctionIndex, attribute_kind("memory"));
+    return effects && !LLVMGetEnumAttributeValue(effects);
 }
 
 unsigned space_of(Value pointer)
@@ -341,12 +355,17 @@ uint64_t get_number_attribute(Value function, const char *name)
     return strtoull(get_text_attribute(function, name), NULL, 10);
 }
 
-void set_number_attribute(Value function, const char *name, uint64_t number)
+void set_text_attribute(Value function, const char *name, const char *text)
 {
-    char *text = format_text("%" PRIu64, number);
     LLVMAddAttributeAtIndex(
         function, LLVMAttributeFunctionIndex,
         LLVMCreateStringAttribute(ir.context, name, strlen(name), text, strlen(text)));
+}
+
+void set_number_attribute(Value function, const char *name, uint64_t number)
+{
+    char *text = format_text("%" PRIu64, number);
+    set_text_attribute(function, name, text);
     free(text);
 }
 
@@ -354,6 +373,8 @@ void set_number_attribute(Value function, const char *name, uint64_t number)
 static char *describe(Value instruction)
 {
     static const char *const names[] = {
+        [LLVMUDiv] = "udiv", [LLVMSDiv] = "sdiv",           [LLVMURem] = "urem",
+        [LLVMSRem] = "srem", [LLVMFDiv] = "fdiv",           [LLVMFRem] = "frem",
         [LLVMLoad] = "load", [LLVMStore] = "store",         [LLVMFAdd] = "fadd",
         [LLVMFSub] = "fsub", [LLVMAtomicRMW] = "atomicrmw", [LLVMAtomicCmpXchg] = "cmpxchg",
     };
@@ -369,11 +390,27 @@ static char *describe(Value instruction)
     return line;
 }
 
+/* An instruction that LLVM has moved out of its block has lost its line. One that uses it, or that
+ * it uses, is mostly on the same. */
+static Value with_line(Value value)
+{
+    if (LLVMGetDebugLocLine(value) || !LLVMIsAInstruction(value))
+        return value;
+    FOR_USERS (user, value)
+        if (LLVMGetDebugLocLine(user))
+            return user;
+    for (int i = 0; i < LLVMGetNumOperands(value); i++)
+        if (LLVMIsAInstruction(operand(value, i)) && LLVMGetDebugLocLine(operand(value, i)))
+            return operand(value, i);
+    return value;
+}
+
 char *location_of(Value instruction)
 {
-    unsigned length, line = LLVMGetDebugLocLine(instruction);
+    Value located = with_line(instruction);
+    unsigned length, line = LLVMGetDebugLocLine(located);
     if (line) {
-        const char *file = LLVMGetDebugLocFilename(instruction, &length);
+        const char *file = LLVMGetDebugLocFilename(located, &length);
         return format_text("%.*s:%u", (int)length, file, line);
     }
     if (!LLVMIsAInstruction(instruction))

@@ -35,6 +35,11 @@ enum {
 
 enum { LARGEST_ALIGNMENT = 128 }; /* of any OpenCL type: long16 */
 
+enum { WORK_GROUP_BITS = 11 }; /* a group has at most 1024 work-items */
+
+/* The second printf, which takes a buffer, a counter and a size before its format. */
+#define PRINTF_TO_BUFFER "__builtin_IB_printf_to_buffer"
+
 /* Kernel attributes by which lower tells emit how much memory it has laid out. */
 #define PRIVATE_BYTES_ATTRIBUTE "gen.private-bytes"
 #define LOCAL_BYTES_ATTRIBUTE "gen.local-bytes"
@@ -111,6 +116,7 @@ Value callee_of(Value value);
 /* The same if it is an LLVM intrinsic whose name, without "llvm." and types, is `name`. */
 bool is_intrinsic_named(Value function, const char *name);
 bool calls_intrinsic(Value value, const char *name);
+bool calls_function(Value value, const char *name);
 
 /* Whether `value` is an integer constant of at most 64 bits, or a splat of one. */
 bool get_constant(Value value, uint64_t *number);
@@ -122,11 +128,15 @@ bool has_one_use(Value value);
 /* Whether a float operation may be off by a few units in the last place. */
 bool may_approximate(Value instruction);
 
-/* The operand index of the address that a load, store or atomic accesses, or -1. */
-int address_index(Value instruction);
-unsigned argument_alignment(Value call, unsigned index);
 unsigned space_of(Value pointer);
 bool is_buffer_space(unsigned space); /* global or constant */
+
+/* Whether a load, or a gen.load, reads what nothing changes while the kernel runs. */
+bool is_invariant_load(Value load);
+
+/* An instruction's metadata of that kind. */
+bool has_mark(Value instruction, const char *kind);
+void set_mark(Value instruction, const char *kind, unsigned count, Value *operands);
 
 Type scalar_type(Type type);
 unsigned lane_count(Type type);
@@ -147,6 +157,7 @@ unsigned attribute_kind(const char *name);
 Type by_value_type(Value kernel, unsigned index);
 
 const char *get_text_attribute(Value function, const char *name); /* "" when absent */
+void set_text_attribute(Value function, const char *name, const char *text);
 
 /* A number kept as a function attribute; 0 when absent. */
 uint64_t get_number_attribute(Value function, const char *name);

@@ -2,7 +2,8 @@
 
 const Rewrite intrin_rewrites[] = {
     {"memcpy", ALWAYS, "a copy of constant length becomes chunks"},
-    {"memmove", ALWAYS, "so does a move, in the direction that is safe"},
+    {"memcpy-i16", ALWAYS, "for 16-bit data, chunks of words"},
+    {"memmove", ALWAYS, "a move becomes chunks too, in the direction that is safe"},
     {"memset", ALWAYS, "so does a fill"},
     {"memcpy-loop", ALWAYS, "a copy of variable length becomes a loop"},
     {"memmove-loop", ALWAYS, "so does a move"},

@@ -3,6 +3,7 @@
 const Rewrite printf_rewrites[] = {
     {"call", ALWAYS, "a call reserves a record and fills it"},
     {"overflow", ALWAYS, "a call returns -1 if the buffer is full"},
+    {"to-buffer", ALWAYS, "a call writes its record to the caller's own buffer"},
     {"format", ALWAYS, "a format becomes an address on the host"},
     {"arg-scalar", ALWAYS, "a number gets a tag"},
     {"arg-vector", ALWAYS, "a vector gets a tag and a count"},

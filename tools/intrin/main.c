@@ -1,4 +1,5 @@
 /* intrin: memory intrinsics, expect and funnel shifts become plain IR. */
+#include "lib/ir/access.h"
 #include "lib/ir/build.h"
 #include "lib/ir/legal.h"
 #include "lib/ir/report.h"
@@ -6,34 +7,41 @@
 
 enum { CHUNK_BYTES = 32, LOOP_FROM_CHUNKS = 6, MAX_PIECES = LOOP_FROM_CHUNKS + 4 };
 
+/* A variable length goes in steps of what one message moves: four aligned dwords, or any one. */
+enum { WIDE_STEP = 16, MAX_DEPTH = 6 };
+
 typedef struct {
     Value to, from; /* `from` is NULL for a memset */
     Value filler;   /* a memset's byte, four times over */
     Value length;
+    Type element; /* of the pieces */
     unsigned to_alignment, from_alignment;
     bool is_volatile, may_overlap;
 } Transfer;
 
-static Type piece_type(unsigned bytes)
+static bool is_dword_aligned(const Transfer *t)
 {
-    return bytes > 4 ? LLVMVectorType(ir.i32, bytes / 4)
-                     : LLVMIntTypeInContext(ir.context, 8 * bytes);
+    return t->to_alignment >= 4 && (!t->from || t->from_alignment >= 4);
+}
+
+static Type piece_type(const Transfer *t, unsigned bytes)
+{
+    unsigned element_bytes = size_in_memory(t->element);
+    return bytes > element_bytes ? LLVMVectorType(t->element, bytes / element_bytes)
+                                 : LLVMIntTypeInContext(ir.context, 8 * bytes);
 }
 
 /* `offset` is known to be a multiple of `multiple`. */
 static Value read_piece(const Transfer *t, Value offset, uint64_t multiple, unsigned bytes)
 {
-    Type type = piece_type(bytes);
+    Type type = piece_type(t, bytes);
     if (t->from) {
         Value piece =
             load(type, byte_address(t->from, offset), alignment_at(t->from_alignment, multiple));
         LLVMSetVolatile(piece, t->is_volatile);
         return piece;
     }
-    if (bytes <= 4)
-        return resize(t->filler, type, false);
-    Value first = LLVMBuildInsertElement(ir.builder, LLVMGetPoison(type), t->filler, word(0), "");
-    return LLVMBuildShuffleVector(ir.builder, first, first, LLVMConstNull(type), "");
+    return broadcast(resize(t->filler, scalar_type(type), false), type);
 }
 
 static void write_piece(const Transfer *t, Value offset, uint64_t multiple, Value piece)
@@ -55,6 +63,8 @@ static void move_straight(const Transfer *t, Value before, uint64_t start, uint6
         unsigned bytes = left >= CHUNK_BYTES ? CHUNK_BYTES
                          : left >= 4         ? MIN(left & -4, 16)
                                              : MIN(left, 2);
+        if (bytes == 12 && !is_dword_aligned(t))
+            bytes = 8;
         offsets[count] = offset;
         pieces[count] = read_piece(t, constant(ir.i64, offset), offset, bytes);
         if (!t->may_overlap)
@@ -75,42 +85,90 @@ static void move_in_loop(const Transfer *t, Value before, Value start, Value siz
     write_piece(t, offset, step, read_piece(t, offset, step, step));
 }
 
-/* A loop of wide steps, and a tail; going backward, the tail comes first. */
-static void move(const Transfer *t, Value before, bool backward)
+/* How many of a length's low bits are known to be zero. */
+static unsigned zero_bits(Value length, int depth)
 {
-    uint64_t length;
-    bool is_fixed = get_constant(t->length, &length);
-    unsigned step = is_fixed ? CHUNK_BYTES : 4;
-    build_before(before);
-    Value bulk = binary_with(LLVMAnd, t->length, -(int64_t)step);
-    Value rest = binary_with(LLVMAnd, t->length, step - 1);
-    for (int part = 0; part < 2; part++) {
-        if (part == backward)
-            move_in_loop(t, before, LLVMConstNull(type_of(bulk)), bulk, step, backward);
-        else if (is_fixed)
-            move_straight(t, before, length - length % step, length);
-        else
-            move_in_loop(t, before, bulk, rest, 1, backward);
+    uint64_t number;
+    LLVMOpcode opcode = depth < MAX_DEPTH ? opcode_of(length) : 0;
+    if (get_constant(length, &number))
+        return __builtin_ctzll(number | CHUNK_BYTES);
+    if (opcode == LLVMZExt || opcode == LLVMSExt || opcode == LLVMTrunc)
+        return zero_bits(operand(length, 0), depth + 1);
+    if (opcode == LLVMShl && get_constant(operand(length, 1), &number))
+        return zero_bits(operand(length, 0), depth + 1) + MIN(number, 8);
+    if (opcode != LLVMMul && opcode != LLVMAnd && opcode != LLVMAdd)
+        return 0;
+    unsigned left = zero_bits(operand(length, 0), depth + 1);
+    unsigned right = zero_bits(operand(length, 1), depth + 1);
+    return opcode == LLVMAdd ? MIN(left, right) : MAX(left, right);
+}
+
+/* A loop for each size of step, on what the wider ones leave; going backward, the narrowest comes
+ * first. */
+static void move_variable(const Transfer *t, Value before, bool backward)
+{
+    static const unsigned steps[] = {WIDE_STEP, 4, 1};
+    unsigned first = !is_dword_aligned(t), zeros = zero_bits(t->length, 0);
+    unsigned last = zeros >= 4 ? first : zeros >= 2 ? 1 : 2;
+    for (unsigned n = first; n <= last; n++) {
+        unsigned i = backward ? first + last - n : n;
+        build_before(before);
+        Value start = binary_with(LLVMAnd, t->length, i == first ? 0 : -(int64_t)steps[i - 1]);
+        Value end = binary_with(LLVMAnd, t->length, -(int64_t)steps[i]);
+        move_in_loop(t, before, start, binary(LLVMSub, end, start), steps[i], backward);
     }
 }
 
-/* A buffer can be both a global and a constant argument. */
-static bool share_memory(Value a, Value b)
+/* A loop of chunks, and a tail; going backward, the tail comes first. */
+static void move(const Transfer *t, Value before, bool backward)
 {
-    return space_of(a) == space_of(b) ||
-           (is_buffer_space(space_of(a)) && is_buffer_space(space_of(b)));
+    uint64_t length;
+    if (!get_constant(t->length, &length)) {
+        move_variable(t, before, backward);
+        return;
+    }
+    uint64_t bulk = length - length % CHUNK_BYTES;
+    Type type = type_of(t->length);
+    if (backward)
+        move_straight(t, before, bulk, length);
+    move_in_loop(t, before, constant(type, 0), constant(type, bulk), CHUNK_BYTES, backward);
+    if (!backward)
+        move_straight(t, before, bulk, length);
+}
+
+/* Pointers have no element type, so this asks the variable or the indexing that made one. */
+static bool points_at_words(Value pointer)
+{
+    Type type = LLVMIsAAllocaInst(pointer)                ? LLVMGetAllocatedType(pointer)
+                : LLVMIsAGlobalVariable(pointer)          ? LLVMGlobalGetValueType(pointer)
+                : opcode_of(pointer) == LLVMGetElementPtr ? LLVMGetGEPSourceElementType(pointer)
+                                                          : ir.i8;
+    for (;; type = member_type(type, 0)) {
+        LLVMTypeKind kind = LLVMGetTypeKind(type);
+        if ((kind != LLVMArrayTypeKind && kind != LLVMStructTypeKind) || !member_count(type))
+            return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && bit_width(type) == 16;
+    }
+}
+
+static bool copies_words(const Transfer *t)
+{
+    return MIN(t->to_alignment, t->from_alignment) == 2 || points_at_words(t->to) ||
+           points_at_words(t->from);
 }
 
 static Transfer describe_transfer(Value call)
 {
     Transfer t = {.to = operand(call, 0),
                   .length = operand(call, 2),
+                  .element = ir.i32,
                   .to_alignment = argument_alignment(call, 0),
                   .is_volatile = is_constant(operand(call, 3), 1)};
     uint64_t length;
     bool is_fixed = get_constant(t.length, &length);
     if (is_fixed && length <= INT32_MAX)
         t.length = word(length);
+    else if (bit_width(type_of(t.length)) < 32)
+        t.length = resize(t.length, ir.i32, false);
     if (kind_of(operand(call, 1)) != LLVMPointerTypeKind) {
         t.filler = binary_with(LLVMMul, resize(operand(call, 1), ir.i32, false), 0x01010101);
         report_rewrite(is_fixed ? "memset" : "memset-loop");
@@ -119,8 +177,11 @@ static Transfer describe_transfer(Value call)
     t.from = operand(call, 1);
     t.from_alignment = argument_alignment(call, 1);
     if (calls_intrinsic(call, "memmove")) {
-        t.may_overlap = share_memory(t.to, t.from);
+        t.may_overlap = may_share_memory(t.to, t.from);
         report_rewrite(!t.may_overlap ? "memmove-disjoint" : is_fixed ? "memmove" : "memmove-loop");
+    } else if (is_fixed && copies_words(&t)) {
+        t.element = ir.i16;
+        report_rewrite("memcpy-i16");
     } else {
         report_rewrite(is_fixed ? "memcpy" : "memcpy-loop");
     }
@@ -131,7 +192,13 @@ static void expand_transfer(Value call)
 {
     Transfer t = describe_transfer(call);
     uint64_t length;
-    if (get_constant(t.length, &length) && length < (uint64_t)LOOP_FROM_CHUNKS * CHUNK_BYTES) {
+    bool is_fixed = get_constant(t.length, &length);
+    if (!is_fixed && !is_dword_aligned(&t))
+        report_missed(!t.from         ? "memset-loop"
+                      : t.may_overlap ? "memmove-loop"
+                                      : "memcpy-loop",
+                      call, "a pointer may not be aligned to 4 bytes, so the steps are narrow");
+    if (is_fixed && length < (uint64_t)LOOP_FROM_CHUNKS * CHUNK_BYTES) {
         move_straight(&t, call, 0, length);
     } else if (t.may_overlap) {
         Value from = cast(LLVMPtrToInt, t.from, ir.i64), to = cast(LLVMPtrToInt, t.to, ir.i64);
@@ -156,6 +223,10 @@ static void expand(Value call, Value callee)
     } else if (is_intrinsic_named(callee, "fshl") || is_intrinsic_named(callee, "fshr")) {
         bool kept = is_native_rotation(call);
         report_rewrite(kept ? "rotate-kept" : "funnel-shift");
+        if (!kept && operand(call, 0) == operand(call, 1))
+            report_missed("rotate-kept", call,
+                          ir.device->has_rotate ? "only 16 and 32 bits can be rotated"
+                                                : "the device cannot rotate");
         if (!kept)
             replace(call, expand_funnel_shift(call));
     }

@@ -5,7 +5,7 @@
 typedef struct {
     const Value *address;
     unsigned space, alignment;
-    bool is_volatile;
+    bool is_volatile, is_invariant;
 } Access;
 
 typedef struct {
@@ -16,11 +16,10 @@ static Access describe_access(Value instruction, const Value *address)
 {
     unsigned space = space_of(operand(instruction, address_index(instruction)));
     if (space >= SPACE_GENERIC && space < SPACE_SURFACE)
-        fail_at(instruction, "the generic address space is not supported");
-    bool is_atomic = !LLVMIsAAtomicCmpXchgInst(instruction) &&
-                     LLVMGetOrdering(instruction) != LLVMAtomicOrderingNotAtomic;
+        fail_at(instruction, "there is no address space %u", space);
     return (Access){address, space, LLVMGetAlignment(instruction),
-                    is_atomic || LLVMGetVolatile(instruction)};
+                    is_atomic_access(instruction) || LLVMGetVolatile(instruction),
+                    is_invariant_load(instruction)};
 }
 
 void offset_address(Value *result, const Value *address, unsigned space, const Value *offset)
@@ -93,6 +92,10 @@ static void load_value(const Access *access, unsigned offset, Type type, Value *
         set_header(operands, access, offset + done, chunk.detail);
         Value call = gen_call(access->is_volatile ? GEN_VOLATILE_LOAD : GEN_LOAD,
                               result_type(element, chunk.count), ACCESS_DATA, operands);
+        if (access->is_invariant && !access->is_volatile) /* as if it read no memory */
+            LLVMAddCallSiteAttribute(
+                call, LLVMAttributeFunctionIndex,
+                LLVMCreateEnumAttribute(ir.context, attribute_kind("memory"), 0));
         add_results(&pieces, call, done, chunk);
         done += chunk.count * chunk.bytes;
     }
@@ -120,13 +123,15 @@ static void store_value(const Access *access, unsigned offset, Type type, const 
     free(pieces.items);
 }
 
-/* Anything stronger than relaxed gets a fence on both sides. */
-static void fence_for_ordering(Value instruction, unsigned space)
+/* A release needs a fence before it, and an acquisition one after it. */
+static void fence_for(LLVMAtomicOrdering side, Value instruction, unsigned space)
 {
-    LLVMAtomicOrdering ordering = LLVMIsAAtomicCmpXchgInst(instruction)
-                                      ? LLVMGetCmpXchgSuccessOrdering(instruction)
-                                      : LLVMGetOrdering(instruction);
-    if (ordering > LLVMAtomicOrderingMonotonic)
+    LLVMAtomicOrdering ordering = ordering_of(instruction);
+    bool fails_stronger = side == LLVMAtomicOrderingAcquire &&
+                          LLVMIsAAtomicCmpXchgInst(instruction) &&
+                          LLVMGetCmpXchgFailureOrdering(instruction) >= side;
+    if (space != SPACE_PRIVATE &&
+        (ordering == side || ordering >= LLVMAtomicOrderingAcquireRelease || fails_stronger))
         gen_call(GEN_FENCE, ir.none,
                  VALUES(word(space == SPACE_LOCAL ? FENCE_LOCAL : FENCE_GLOBAL)));
 }
@@ -134,17 +139,17 @@ static void fence_for_ordering(Value instruction, unsigned space)
 void split_load(Value instruction, const Value *address, Value *result)
 {
     Access access = describe_access(instruction, address);
-    fence_for_ordering(instruction, access.space);
+    fence_for(LLVMAtomicOrderingRelease, instruction, access.space);
     load_value(&access, 0, type_of(instruction), result);
-    fence_for_ordering(instruction, access.space);
+    fence_for(LLVMAtomicOrderingAcquire, instruction, access.space);
 }
 
 void split_store(Value instruction, const Value *address, const Value *data)
 {
     Access access = describe_access(instruction, address);
-    fence_for_ordering(instruction, access.space);
+    fence_for(LLVMAtomicOrderingRelease, instruction, access.space);
     store_value(&access, 0, type_of(operand(instruction, 0)), data);
-    fence_for_ordering(instruction, access.space);
+    fence_for(LLVMAtomicOrderingAcquire, instruction, access.space);
 }
 
 void call_for_parts(GenOp op, Type type, unsigned count, Value *operands, Value *result)
@@ -171,33 +176,13 @@ void split_block(Value call, const Value *address, const Value *data, Value *res
     call_for_parts(data ? GEN_BLOCK_STORE : GEN_BLOCK_LOAD, type_of(call), count, operands, result);
 }
 
-GenAtomic atomic_operation(Value instruction)
-{
-    if (LLVMIsAAtomicCmpXchgInst(instruction))
-        return ATOMIC_COMPARE_EXCHANGE;
-    switch (LLVMGetAtomicRMWBinOp(instruction)) {
-    case LLVMAtomicRMWBinOpXchg: return ATOMIC_EXCHANGE;
-    case LLVMAtomicRMWBinOpAdd: return ATOMIC_ADD;
-    case LLVMAtomicRMWBinOpSub: return ATOMIC_SUB;
-    case LLVMAtomicRMWBinOpAnd: return ATOMIC_AND;
-    case LLVMAtomicRMWBinOpOr: return ATOMIC_OR;
-    case LLVMAtomicRMWBinOpXor: return ATOMIC_XOR;
-    case LLVMAtomicRMWBinOpMax: return ATOMIC_SMAX;
-    case LLVMAtomicRMWBinOpMin: return ATOMIC_SMIN;
-    case LLVMAtomicRMWBinOpUMax: return ATOMIC_UMAX;
-    case LLVMAtomicRMWBinOpUMin: return ATOMIC_UMIN;
-    default: fail_at(instruction, "floating-point, nand and wrapping atomics are not supported");
-    }
-}
-
 void split_atomic(Value instruction, const Value *address, const Value *first, const Value *second,
                   Value *result)
 {
     Access access = describe_access(instruction, address);
     Type type = type_of(operand(instruction, 1));
     unsigned width = bit_width(type), words = width / 32, count = ACCESS_DATA;
-    if (access.space == SPACE_PRIVATE ||
-        (width != 32 && (width != 64 || !has_wide_addresses(access.space))))
+    if (width != 32 && (width != 64 || !has_wide_addresses(access.space)))
         fail_at(instruction, "%u-bit atomics are not supported in this address space", width);
     Value operands[ACCESS_DATA + MAX_ACCESS_DWORDS];
     set_header(operands, &access, 0, atomic_operation(instruction));
@@ -207,10 +192,10 @@ void split_atomic(Value instruction, const Value *address, const Value *first, c
         operands[count++] = second[i];
 
     Pieces pieces = {0};
-    fence_for_ordering(instruction, access.space);
+    fence_for(LLVMAtomicOrderingRelease, instruction, access.space);
     add_results(&pieces, gen_call(GEN_ATOMIC, result_type(ir.i32, words), count, operands), 0,
                 (Chunk){.bytes = 4, .count = words});
-    fence_for_ordering(instruction, access.space);
+    fence_for(LLVMAtomicOrderingAcquire, instruction, access.space);
     take_parts(&pieces, type, result);
     if (second)
         result[words] = compare_words(LLVMIntEQ, result, first, width);

@@ -1,28 +1,5 @@
-/* Expansion of LLVM's intrinsics. Each rule works on scalars and vectors of any integer width. */
-#include "tools/lower/lower.h"
-
-#include <math.h>
-#include <string.h>
-
-typedef struct Rule Rule;
-
-/* A call, with its first two operands and the first one's type. */
-typedef struct {
-    Value call, x, y;
-    Type type;
-    unsigned width;
-    const Rule *rule;
-} Call;
-
-struct Rule {
-    const char *name;
-    Value (*expand)(const Call *c);
-    const char *id; /* in the report, or NULL */
-    GenOp op;
-    bool is_signed;
-    int detail;          /* an LLVMOpcode or an LLVMIntPredicate, as `expand` takes it */
-    const char *library; /* a function of the builtin library, or another intrinsic */
-};
+/* Expansion of LLVM's intrinsics: the look-up, and the rules that are not about reals. */
+#include "tools/lower/rules.h"
 
 static Value drop(const Call *c)
 {
@@ -34,40 +11,40 @@ static Value first_operand(const Call *c)
     return c->x;
 }
 
-static unsigned gather_operands(const Call *c, Value operands[3])
+/* For a question whose answer is fixed here, or that the device cannot answer. */
+static Value fixed_answer(const Call *c)
 {
-    unsigned count = LLVMGetNumArgOperands(c->call);
-    for (unsigned i = 0; i < count; i++)
-        operands[i] = operand(c->call, i);
-    return count;
+    return c->rule->detail ? constant(type_of(c->call), c->rule->detail)
+                           : LLVMConstNull(type_of(c->call));
 }
 
-static Value native(const Call *c)
+Value native(const Call *c)
 {
-    Value operands[3];
-    return with_flags_of(c->call, gen_like(c->rule->op, gather_operands(c, operands), operands));
+    Call copy = *c;
+    return gen_with_flags(c->call, c->rule->op, c->count, copy.operands);
 }
 
-static Value library(const Call *c)
+static Value end_work_item(const Call *c)
 {
-    Value operands[3];
-    return call_library(c->rule->library, c->type, gather_operands(c, operands), operands);
+    Value ending = LLVMGetNextInstruction(c->call);
+    if (opcode_of(ending) != LLVMUnreachable)
+        ending = build_branch(c->call, constant(ir.i1, 1)).if_true;
+    build_before(ending);
+    LLVMBuildRetVoid(ir.builder);
+    replace(ending, NULL);
+    return NULL;
 }
 
-static Value native_if_approximate(const Call *c)
+static Value stop_in_debugger(const Call *c)
 {
-    return may_approximate(c->call) && !is_double(c->x) ? native(c) : library(c);
+    return gen_call(c->rule->op, ir.none, 0, NULL);
 }
 
-static Value native_if_float(const Call *c)
+/* The mask is as wide as an offset, and leaves the bits above it alone. */
+static Value mask_pointer(const Call *c)
 {
-    return is_double(c->x) ? library(c) : native(c);
-}
-
-static Value square_root(const Call *c)
-{
-    report_rewrite(may_approximate(c->call) && !is_double(c->x) ? "sqrt-fast" : "sqrt-ieee");
-    return native_if_approximate(c);
+    Value cleared = binary(LLVMAnd, cast(LLVMPtrToInt, c->x, type_of(c->y)), invert(c->y));
+    return byte_address(c->x, negate(cleared));
 }
 
 static Value is_negative(Value x)
@@ -81,13 +58,13 @@ static Value extreme(const Call *c)
         return choose(compare(c->rule->detail, c->x, c->y), c->x, c->y);
     Type wide = integers_like(c->x, 32);
     Value x = resize(c->x, wide, c->rule->is_signed), y = resize(c->y, wide, c->rule->is_signed);
-    return resize(gen_like(c->rule->op, VALUES(x, y)), c->type, false);
+    return narrow(gen_like(c->rule->op, VALUES(x, y)), c->type, c->rule->is_signed);
 }
 
 static Value absolute(const Call *c)
 {
     if (c->width <= 32)
-        return resize(gen_like(GEN_ABS, VALUES(resize(c->x, integers_like(c->x, 32), true))),
+        return narrow(gen_like(GEN_ABS, VALUES(resize(c->x, integers_like(c->x, 32), true))),
                       c->type, false);
     Value sign = binary_with(LLVMAShr, c->x, c->width - 1);
     return binary(LLVMSub, binary(LLVMXor, c->x, sign), sign);
@@ -117,10 +94,14 @@ static Value count_leading_zeros(const Call *c)
     return resize(binary_with(LLVMSub, count, -c->width % 32), c->type, false);
 }
 
+/* Ones above the top bit make the count of 0 the width. */
 static Value count_trailing_zeros(const Call *c)
 {
-    Value below = binary_with(LLVMAdd, c->x, -1);
-    return intrinsic("ctpop", VALUES(binary(LLVMAnd, invert(c->x), below)));
+    Type wide = integers_like(c->x, round_up(c->width, 32));
+    Value x = resize(c->x, wide, false);
+    x = binary(LLVMOr, x, invert(resize(constant(c->type, -1), wide, false)));
+    x = intrinsic("bitreverse", VALUES(x));
+    return narrow(intrinsic("ctlz", VALUES(x, constant(ir.i1, 0))), c->type, false);
 }
 
 static Value swap_bytes(Value dword)
@@ -134,6 +115,8 @@ static Value swap_bytes(Value dword)
 
 static Value reverse(const Call *c)
 {
+    if (c->width == 16 && !c->rule->op)
+        return intrinsic("fshl", VALUES(c->x, c->x, constant(c->type, 8)));
     unsigned width = round_up(c->width, 32);
     Type wide = integers_like(c->x, width);
     Value result = constant(wide, 0);
@@ -146,12 +129,18 @@ static Value reverse(const Call *c)
     return resize(binary_with(LLVMLShr, result, width - c->width), c->type, false);
 }
 
+/* A word that fills both halves of a dword rotates with it. */
 static Value funnel_shift(const Call *c)
 {
     bool rotates = is_native_rotation(c->call);
     report_rewrite(rotates ? "rotate" : "funnel-shift");
-    return rotates ? gen_like(c->rule->op, VALUES(c->x, operand(c->call, 2)))
-                   : expand_funnel_shift(c->call);
+    if (!rotates)
+        return expand_funnel_shift(c->call);
+    Type wide = integers_like(c->x, 32);
+    Value x = resize(c->x, wide, false);
+    if (c->width == 16)
+        x = binary(LLVMOr, x, binary_with(LLVMShl, x, 16));
+    return resize(gen_like(c->rule->op, VALUES(x, resize(c->z, wide, false))), c->type, false);
 }
 
 /* Whether `result`, the wrapped result of the rule's operation, differs from the true one. */
@@ -178,12 +167,32 @@ static Value with_overflow(const Call *c)
     return build_pair(type_of(c->call), result, overflows(c, result));
 }
 
+/* The true result fits a dword, and is clamped; match makes that one saturating instruction. */
+static Value saturating_narrow(const Call *c)
+{
+    bool is_signed = c->rule->is_signed;
+    Type wide = integers_like(c->x, 32);
+    Value x = resize(c->x, wide, is_signed), y = resize(c->y, wide, is_signed);
+    Value result = binary(c->rule->detail, x, y);
+    int64_t most = (INT64_C(1) << (c->width - is_signed)) - 1;
+    if (LLVMIsAInstruction(result) && result != x && result != y)
+        LLVMSetNSW(result, true);
+    if (!is_signed && c->rule->detail == LLVMAdd)
+        return narrow(gen_like(GEN_UMIN, VALUES(result, constant(wide, most))), c->type, false);
+    result = gen_like(GEN_SMAX, VALUES(result, constant(wide, is_signed ? ~most : 0)));
+    return narrow(gen_like(GEN_SMIN, VALUES(result, constant(wide, most))), c->type, is_signed);
+}
+
 static Value saturating(const Call *c)
 {
     if (c->rule->op && c->width == 32)
         return native(c);
+    if (c->rule->detail != LLVMShl && c->width < 31)
+        return saturating_narrow(c);
+    if (c->rule->detail == LLVMSub && !c->rule->is_signed)
+        return binary(LLVMSub, intrinsic("umax", VALUES(c->x, c->y)), c->y);
     Value result = binary(c->rule->detail, c->x, c->y);
-    Value limit = constant(c->type, c->rule->detail == LLVMSub ? 0 : -1);
+    Value limit = constant(c->type, -1);
     if (c->rule->is_signed) /* the true result has the first operand's sign */
         limit = binary(LLVMXor, binary_with(LLVMAShr, c->x, c->width - 1),
                        binary_with(LLVMLShr, constant(c->type, -1), 1));
@@ -197,85 +206,35 @@ static Value three_way(const Call *c)
                   resize(compare(c->rule->detail, c->y, c->x), type_of(c->call), true));
 }
 
-static Value saturating_conversion(const Call *c)
+static Value combine(const Call *c, Value x, Value y)
 {
-    bool is_signed = c->rule->is_signed;
-    Value result = convert_to_integer(c->call, c->x, is_signed);
-    unsigned excess = bit_width(type_of(result)) - bit_width(type_of(c->call));
-    if (excess) {
-        Value top = binary_with(LLVMLShr, constant(type_of(result), -1), excess + is_signed);
-        result = intrinsic(is_signed ? "smin" : "umin", VALUES(result, top));
-        if (is_signed)
-            result = intrinsic("smax", VALUES(result, invert(top)));
-    }
-    return resize(result, type_of(c->call), false);
+    return c->rule->library ? with_flags_of(c->call, intrinsic(c->rule->library, VALUES(x, y)))
+                            : binary_like(c->call, c->rule->detail, x, y);
 }
 
-static Value bits_of(Value real)
+/* Halving keeps the chain of dependent operations short. */
+static Value reduce_lanes(const Call *c, Value vector, unsigned first, unsigned count)
 {
-    return cast(LLVMBitCast, real, integers_like(real, bit_width(type_of(real))));
-}
-
-static uint64_t sign_bit(const Call *c)
-{
-    return UINT64_C(1) << (c->width - 1);
-}
-
-static Value copy_sign(const Call *c)
-{
-    Value magnitude = binary_with(LLVMAnd, bits_of(c->x), sign_bit(c) - 1);
-    Value sign = binary_with(LLVMAnd, bits_of(c->y), sign_bit(c));
-    return cast(LLVMBitCast, binary(LLVMOr, magnitude, sign), c->type);
-}
-
-static Value extreme_or_nan(const Call *c)
-{
-    Value unordered = compare_reals(LLVMRealUNO, c->x, c->y);
-    return choose(unordered, real(c->type, NAN), native(c));
-}
-
-/* Each class is a range of bit patterns, in the order of the mask's bits. */
-static Value is_in_class(const Call *c)
-{
-    uint64_t sign = sign_bit(c), normal = UINT64_C(1) << (is_double(c->x) ? 52 : 23);
-    uint64_t infinity = sign - normal, quiet = infinity + normal / 2;
-    const struct {
-        uint64_t first, last;
-    } classes[] = {
-        {infinity + 1, quiet - 1},
-        {quiet, sign - 1},
-        {sign + infinity, sign + infinity},
-        {sign + normal, sign + infinity - 1},
-        {sign + 1, sign + normal - 1},
-        {sign, sign},
-        {0, 0},
-        {1, normal - 1},
-        {normal, infinity - 1},
-        {infinity, infinity},
-    };
-    enum { NAN_CLASSES = 2 };
-    Value bits = bits_of(c->x), magnitude = binary_with(LLVMAnd, bits, sign - 1);
-    Value result = LLVMConstNull(type_of(c->call));
-    for (unsigned i = 0; i < COUNT_OF(classes); i++)
-        if (constant_operand(c->call, 1) >> i & 1) {
-            Value past = binary_with(LLVMSub, i < NAN_CLASSES ? magnitude : bits, classes[i].first);
-            result = binary(LLVMOr, result,
-                            compare_with(LLVMIntULE, past, classes[i].last - classes[i].first));
-        }
-    return result;
+    if (count == 1)
+        return element_at(vector, first);
+    Value low = reduce_lanes(c, vector, first, count / 2);
+    return combine(c, low, reduce_lanes(c, vector, first + count / 2, count - count / 2));
 }
 
 static Value reduce(const Call *c)
 {
-    bool has_start = LLVMGetNumArgOperands(c->call) == 2;
-    Value vector = has_start ? c->y : c->x, result = has_start ? c->x : NULL;
-    for (unsigned lane = 0; lane < lane_count(type_of(vector)); lane++) {
-        Value element = LLVMBuildExtractElement(ir.builder, vector, word(lane), "");
-        result = !result            ? element
-                 : c->rule->library ? intrinsic(c->rule->library, VALUES(result, element))
-                                    : binary(c->rule->detail, result, element);
+    Value vector = c->operands[c->count - 1], start = c->count == 2 ? c->x : NULL;
+    unsigned lanes = lane_count(type_of(vector));
+    if (!start || LLVMGetFastMathFlags(c->call) & LLVMFastMathAllowReassoc) {
+        report_rewrite("reduce");
+        Value result = reduce_lanes(c, vector, 0, lanes);
+        return start ? combine(c, start, result) : result;
     }
-    return result;
+    report_rewrite("reduce-ordered");
+    report_missed("reduce", c->call, "reassociation is off");
+    for (unsigned lane = 0; lane < lanes; lane++)
+        start = combine(c, start, element_at(vector, lane));
+    return start;
 }
 
 /* The index of the first element that is not zero, or the length. */
@@ -283,15 +242,12 @@ static Value first_element_set(const Call *c)
 {
     Value result = constant(type_of(c->call), lane_count(c->type));
     for (unsigned lane = lane_count(c->type); lane--;) {
-        Value element = LLVMBuildExtractElement(ir.builder, c->x, word(lane), "");
+        Value element = element_at(c->x, lane);
         result =
             choose(compare_with(LLVMIntNE, element, 0), constant(type_of(result), lane), result);
     }
     return result;
 }
-
-#define RULE(intrinsic, function, ...) {.name = intrinsic, .expand = function, __VA_ARGS__}
-#define SIGNED .is_signed = true
 
 static const Rule rules[] = {
     RULE("lifetime.start", drop, ),
@@ -303,7 +259,26 @@ static const Rule rules[] = {
     RULE("donothing", drop, ),
     RULE("prefetch", drop, ),
     RULE("assume", drop, .id = "assume"),
+    RULE("var.annotation", drop, ),
+    RULE("fake.use", drop, ),
+    RULE("clear_cache", drop, ),
     RULE("expect", first_operand, ),
+    RULE("expect.with.probability", first_operand, ),
+    RULE("annotation", first_operand, ),
+    RULE("ptr.annotation", first_operand, ),
+    RULE("arithmetic.fence", first_operand, HALVES),
+    RULE("launder.invariant.group", first_operand, ),
+    RULE("strip.invariant.group", first_operand, ),
+    RULE("readcyclecounter", fixed_answer, ),
+    RULE("readsteadycounter", fixed_answer, ),
+    RULE("returnaddress", fixed_answer, ),
+    RULE("frameaddress", fixed_answer, ),
+    RULE("get.rounding", fixed_answer, .detail = 1 /* to nearest */),
+    RULE("allow.runtime.check", fixed_answer, .detail = true),
+    RULE("ptrmask", mask_pointer, ),
+    RULE("trap", end_work_item, .id = "trap"),
+    RULE("ubsantrap", end_work_item, .id = "trap"),
+    RULE("debugtrap", stop_in_debugger, .id = "debugtrap", .op = GEN_BREAKPOINT),
 
     RULE("smin", extreme, .op = GEN_SMIN, .detail = LLVMIntSLT, SIGNED),
     RULE("smax", extreme, .op = GEN_SMAX, .detail = LLVMIntSGT, SIGNED),
@@ -332,57 +307,32 @@ static const Rule rules[] = {
     RULE("sadd.sat", saturating, .op = GEN_SADD_SAT, .detail = LLVMAdd, SIGNED),
     RULE("ssub.sat", saturating, .detail = LLVMSub, SIGNED),
     RULE("sshl.sat", saturating, .detail = LLVMShl, SIGNED),
-    RULE("fptoui.sat", saturating_conversion, ),
-    RULE("fptosi.sat", saturating_conversion, SIGNED),
-
-    RULE("fabs", native, .op = GEN_ABS),
-    RULE("fma", native, .op = GEN_MAD),
-    RULE("fmuladd", native, .id = "fmuladd", .op = GEN_MAD),
-    RULE("minnum", native, .op = GEN_FMIN),
-    RULE("maxnum", native, .op = GEN_FMAX),
-    RULE("minimumnum", native, .op = GEN_FMIN),
-    RULE("maximumnum", native, .op = GEN_FMAX),
-    RULE("minimum", extreme_or_nan, .op = GEN_FMIN),
-    RULE("maximum", extreme_or_nan, .op = GEN_FMAX),
-    RULE("floor", native_if_float, .id = "round", .op = GEN_RNDD, .library = "__genpipe_floor"),
-    RULE("ceil", native_if_float, .id = "round", .op = GEN_RNDU, .library = "__genpipe_ceil"),
-    RULE("trunc", native_if_float, .id = "round", .op = GEN_RNDZ, .library = "__genpipe_trunc"),
-    RULE("rint", native_if_float, .id = "round", .op = GEN_RNDE, .library = "__genpipe_rint"),
-    RULE("nearbyint", native_if_float, .id = "round", .op = GEN_RNDE, .library = "__genpipe_rint"),
-    RULE("roundeven", native_if_float, .id = "round", .op = GEN_RNDE, .library = "__genpipe_rint"),
-    RULE("round", library, .id = "round", .library = "__genpipe_round"),
-    RULE("copysign", copy_sign, .id = "copysign"),
-    RULE("canonicalize", native, .op = GEN_CANONICALIZE),
-    RULE("is.fpclass", is_in_class, ),
-    RULE("sqrt", square_root, .op = GEN_SQRT, .library = "__genpipe_sqrt"),
-    RULE("exp2", native_if_float, .op = GEN_EXP2, .library = "_Z4exp2f"),
-    RULE("log2", native_if_approximate, .op = GEN_LOG2, .library = "_Z4log2f"),
-    RULE("sin", native_if_approximate, .op = GEN_SIN, .library = "_Z3sinf"),
-    RULE("cos", native_if_approximate, .op = GEN_COS, .library = "_Z3cosf"),
-    RULE("tan", library, .library = "_Z3tanf"),
-    RULE("exp", library, .library = "_Z3expf"),
-    RULE("exp10", library, .library = "_Z5exp10f"),
-    RULE("log", library, .library = "_Z3logf"),
-    RULE("log10", library, .library = "_Z5log10f"),
-    RULE("pow", library, .library = "_Z3powff"),
-    RULE("powi", library, .id = "powi", .library = "_Z4pownfi"),
-    RULE("ldexp", library, .library = "_Z5ldexpfi"),
 
     RULE("experimental.cttz.elts", first_element_set, ),
-    RULE("vector.reduce.add", reduce, .id = "reduce", .detail = LLVMAdd),
-    RULE("vector.reduce.mul", reduce, .id = "reduce", .detail = LLVMMul),
-    RULE("vector.reduce.and", reduce, .id = "reduce", .detail = LLVMAnd),
-    RULE("vector.reduce.or", reduce, .id = "reduce", .detail = LLVMOr),
-    RULE("vector.reduce.xor", reduce, .id = "reduce", .detail = LLVMXor),
-    RULE("vector.reduce.fadd", reduce, .id = "reduce", .detail = LLVMFAdd),
-    RULE("vector.reduce.fmul", reduce, .id = "reduce", .detail = LLVMFMul),
-    RULE("vector.reduce.smin", reduce, .id = "reduce", .library = "smin"),
-    RULE("vector.reduce.smax", reduce, .id = "reduce", .library = "smax"),
-    RULE("vector.reduce.umin", reduce, .id = "reduce", .library = "umin"),
-    RULE("vector.reduce.umax", reduce, .id = "reduce", .library = "umax"),
-    RULE("vector.reduce.fmin", reduce, .id = "reduce", .library = "minnum"),
-    RULE("vector.reduce.fmax", reduce, .id = "reduce", .library = "maxnum"),
+    RULE("vector.reduce.add", reduce, .detail = LLVMAdd),
+    RULE("vector.reduce.mul", reduce, .detail = LLVMMul),
+    RULE("vector.reduce.and", reduce, .detail = LLVMAnd),
+    RULE("vector.reduce.or", reduce, .detail = LLVMOr),
+    RULE("vector.reduce.xor", reduce, .detail = LLVMXor),
+    RULE("vector.reduce.fadd", reduce, .detail = LLVMFAdd, HALVES),
+    RULE("vector.reduce.fmul", reduce, .detail = LLVMFMul, HALVES),
+    RULE("vector.reduce.smin", reduce, .library = "smin"),
+    RULE("vector.reduce.smax", reduce, .library = "smax"),
+    RULE("vector.reduce.umin", reduce, .library = "umin"),
+    RULE("vector.reduce.umax", reduce, .library = "umax"),
+    RULE("vector.reduce.fmin", reduce, .library = "minnum"),
+    RULE("vector.reduce.fmax", reduce, .library = "maxnum"),
+    RULE("vector.reduce.fminimum", reduce, .library = "minimum"),
+    RULE("vector.reduce.fmaximum", reduce, .library = "maximum"),
+    {0},
 };
+
+static const Rule *search(const Rule *rule, Value call)
+{
+    while (rule->name && !calls_intrinsic(call, rule->name))
+        rule++;
+    return rule->name ? rule : NULL;
+}
 
 static const Rule *find_rule(Value call)
 {
@@ -390,12 +340,19 @@ static const Rule *find_rule(Value call)
     unsigned id = LLVMGetIntrinsicID(callee_of(call));
     while (by_id.count <= id)
         PUSH(by_id, NULL);
-    for (const Rule *rule = rules; !by_id.items[id] && rule < rules + COUNT_OF(rules); rule++)
-        if (calls_intrinsic(call, rule->name))
-            by_id.items[id] = rule;
+    if (!by_id.items[id])
+        by_id.items[id] = search(rules, call);
+    if (!by_id.items[id])
+        by_id.items[id] = search(real_rules, call);
     if (!by_id.items[id])
         fail_at(call, "%s is not supported", name_of(callee_of(call)));
     return by_id.items[id];
+}
+
+static bool is_real(Value value)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type_of(value)));
+    return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind;
 }
 
 Value expand_intrinsic(Value call)
@@ -403,11 +360,19 @@ Value expand_intrinsic(Value call)
     Call c = {.call = call, .rule = find_rule(call)};
     if (c.rule->id)
         report_rewrite(c.rule->id);
-    if (c.rule->expand != drop) {
-        c.x = operand(call, 0);
-        c.y = operand(call, 1);
-        c.type = type_of(c.x);
-        c.width = bit_width(c.type);
-    }
-    return c.rule->expand(&c);
+    if (c.rule->expand == drop || !LLVMGetNumArgOperands(call) ||
+        !LLVMTypeIsSized(type_of(operand(call, 0))))
+        return c.rule->expand(&c);
+    if (is_real(operand(call, 0)))
+        require_real(call, operand(call, 0));
+    bool widens = is_half(operand(call, 0)) && !c.rule->takes_halves;
+    c.count = MIN(LLVMGetNumArgOperands(call), COUNT_OF(c.operands));
+    for (unsigned i = 0; i < c.count; i++)
+        c.operands[i] = widens ? as_float(operand(call, i)) : operand(call, i);
+    c.type = type_of(c.x);
+    c.width = bit_width(c.type);
+    if (widens)
+        report_rewrite("half");
+    Value result = c.rule->expand(&c);
+    return widens && is_half(call) ? cast(LLVMFPTrunc, result, type_of(call)) : result;
 }

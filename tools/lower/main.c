@@ -32,7 +32,20 @@ static void expand_module(void)
 
 int main(int argc, char **argv)
 {
-    stage_begin(STAGE_LOWER, argc, argv, NULL);
+    static const char *stack = "4096";
+    static const StageOption options[] = {
+        {"stack", 0, "BYTES", "each work-item's room for allocas of variable size", &stack},
+        {0},
+    };
+    stage_begin(STAGE_LOWER, argc, argv, options);
+    char *end;
+    unsigned long stack_bytes = strtoul(stack, &end, 10);
+    if (*end || !stack_bytes || stack_bytes >= MAX_PRIVATE_BYTES)
+        fail_usage("--stack takes a number of bytes, below 1 GiB");
+    FOR_KERNELS (kernel) {
+        report_select(kernel);
+        lay_out_stack(kernel, stack_bytes);
+    }
     expand_module();
     FOR_KERNELS (kernel) {
         report_select(kernel);

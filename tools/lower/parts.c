@@ -100,9 +100,30 @@ static Value as_word(Value value)
     return cast(type_of(value) == ir.i1 ? LLVMZExt : LLVMBitCast, value, ir.i32);
 }
 
+/* The word that those bits were cut from, if they are all still in their places; else NULL. */
+static Value original_word(const Pieces *pieces, unsigned start, unsigned width)
+{
+    Value whole = NULL;
+    unsigned found = 0;
+    FOR_EACH (piece, *pieces) {
+        if (piece->start != start + found || found >= width)
+            continue;
+        if (!found)
+            whole = piece->value;
+        else if (opcode_of(piece->value) != LLVMLShr || operand(piece->value, 0) != whole ||
+                 !is_constant(operand(piece->value, 1), found))
+            return NULL;
+        found += piece->width;
+    }
+    return found >= width && type_of(whole) == ir.i32 && !LLVMIsUndef(whole) ? whole : NULL;
+}
+
 Value take_bits(const Pieces *pieces, unsigned start, unsigned width)
 {
-    Value result = word(0);
+    Value result = width == 32 ? original_word(pieces, start, width) : NULL;
+    if (result)
+        return result;
+    result = word(0);
     FOR_EACH (piece, *pieces) {
         if (piece->start >= start + width || piece->start + piece->width <= start)
             continue;

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-enum { PRIVATE_TAG = 1 << 29, LOCAL_TAG = 2 << 29, MAX_PRIVATE_BYTES = 1 << 30 };
-
 typedef struct {
     Value kernel;
     Value current; /* the instruction that errors name */
@@ -60,9 +58,7 @@ static void split_variable(Splitter *s, Value variable, Value *result)
 
 static void split_alloca(Splitter *s, Value alloca, Value *result)
 {
-    uint64_t count;
-    if (!get_constant(operand(alloca, 0), &count))
-        fail_at(alloca, "arrays of variable length are not supported");
+    uint64_t count = constant_operand(alloca, 0);
     uint64_t size = size_in_memory(LLVMGetAllocatedType(alloca));
     size = MIN(size, MAX_PRIVATE_BYTES) * MIN(count, MAX_PRIVATE_BYTES);
     result[0] = word(reserve(&s->private_bytes, size, LLVMGetAlignment(alloca)));
@@ -122,17 +118,18 @@ static void split_argument(Splitter *s, unsigned index)
         map_set(&s->parts, argument, parts);
 }
 
-static void split_resize(const Value *x, unsigned x_width, bool is_signed, Value *result,
+static void split_resize(Value value, const Value *x, unsigned x_width, Value *result,
                          unsigned width)
 {
     if (width == 1) {
+        bool is_clean = x_width >= 32 && LLVMIsATruncInst(value) && LLVMGetNUW(value);
         report_rewrite("trunc-bool");
-        result[0] = compare_with(LLVMIntNE, extend_word(x[0], 1, false), 0);
+        result[0] = compare_with(LLVMIntNE, extend_word(x[0], is_clean ? 32 : 1, false), 0);
         return;
     }
     if (width < x_width)
         report_rewrite("trunc");
-    resize_words(result, width, x, x_width, is_signed);
+    resize_words(result, width, x, x_width, opcode_of(value) == LLVMSExt);
 }
 
 /* One element of an operation that works element by element. */
@@ -153,14 +150,12 @@ static void split_element(Value value, LLVMOpcode opcode, Value *const *sources,
     case LLVMZExt:
     case LLVMSExt:
     case LLVMPtrToInt:
-    case LLVMIntToPtr:
-        split_resize(sources[0], source_width, opcode == LLVMSExt, result, width);
-        return;
+    case LLVMIntToPtr: split_resize(value, sources[0], source_width, result, width); return;
     case LLVMFPExt:
     case LLVMFPTrunc:
     case LLVMSIToFP:
-    case LLVMUIToFP: *result = cast(opcode, *sources[0], type); return;
-    case LLVMFNeg: *result = LLVMBuildFNeg(ir.builder, *sources[0], ""); return;
+    case LLVMUIToFP: *result = cast(opcode, *sources[0], type); break;
+    case LLVMFNeg: *result = LLVMBuildFNeg(ir.builder, *sources[0], ""); break;
     case LLVMFAdd:
     case LLVMFSub:
     case LLVMFMul: *result = binary(opcode, *sources[0], *sources[1]); break;
@@ -169,7 +164,12 @@ static void split_element(Value value, LLVMOpcode opcode, Value *const *sources,
             operands[i] = *sources[i];
         *result = gen_call(gen_op_of(value), type, count, operands);
         break;
-    default: combine_words(opcode, result, sources[0], sources[1], width); return;
+    default:
+        if (width == 32)
+            *result = binary_like(value, opcode, *sources[0], *sources[1]);
+        else
+            combine_words(opcode, result, sources[0], sources[1], width);
+        return;
     }
     with_flags_of(value, *result);
 }
@@ -188,14 +188,37 @@ static void split_elements(Splitter *s, Value value, LLVMOpcode opcode, Value *r
     }
 }
 
+static bool has_booleans(Value value)
+{
+    return kind_of(value) == LLVMVectorTypeKind && scalar_type(type_of(value)) == ir.i1;
+}
+
 static void split_select(Splitter *s, Value select, Value *result)
 {
     Value *conditions = operand_parts(s, select, 0);
     Value *if_true = operand_parts(s, select, 1), *if_false = operand_parts(s, select, 2);
     unsigned count = part_count(type_of(select));
     unsigned per_condition = count / lane_count(type_of(operand(select, 0)));
-    for (unsigned i = 0; i < count; i++)
+    if (has_booleans(select) && per_condition > 1)
+        report_rewrite("bool-select-branch");
+    for (unsigned i = 0; i < count; i++) {
         result[i] = choose(conditions[i / per_condition], if_true[i], if_false[i]);
+        if (result[i] != if_true[i] && result[i] != if_false[i])
+            with_flags_of(select, result[i]);
+    }
+}
+
+/* Takes a constant that is added off the index, since it can come off each lane's number. */
+static uint64_t take_addend(Value *index)
+{
+    uint64_t addend;
+    LLVMOpcode opcode = LLVMGetInstructionOpcode(*index);
+    if ((opcode != LLVMAdd && (opcode != LLVMOr || !LLVMGetIsDisjoint(*index))) ||
+        !get_constant(operand(*index, 1), &addend))
+        return 0;
+    report_rewrite("index-add-sink");
+    *index = operand(*index, 0);
+    return addend;
 }
 
 /* A variable index picks with selects, so one that is out of range touches nothing. */
@@ -204,12 +227,19 @@ static void split_indexing(Splitter *s, Value value, bool inserts, Value *result
     Type type = type_of(operand(value, 0));
     Value *vector = operand_parts(s, value, 0), *element = operand_parts(s, value, 1);
     Value index = operand(value, 1 + inserts), position;
-    resize_words(&position, 32, parts_of(s, index), bit_width(type_of(index)), false);
+    uint64_t addend = take_addend(&index);
+    unsigned width = bit_width(type_of(index));
+    resize_words(&position, 32, parts_of(s, index), width, false);
     unsigned words = element_parts(type);
     report_rewrite(inserts ? "insert-element" : "extract-element");
+    if (has_booleans(operand(value, 0)))
+        report_rewrite("bool-element");
     copy_parts(result, vector, words);
     for (unsigned lane = 0; lane < lane_count(type); lane++) {
-        Value hit = compare_with(LLVMIntEQ, position, lane);
+        Value hit =
+            width < 32 && lane >> width
+                ? constant(ir.i1, 0)
+                : compare(LLVMIntEQ, position, extend_word(word(lane - addend), width, false));
         for (unsigned i = 0, at = lane * words; i < words; i++, at++)
             if (inserts)
                 result[at] = choose(hit, element[i], vector[at]);
@@ -218,13 +248,31 @@ static void split_indexing(Splitter *s, Value value, bool inserts, Value *result
     }
 }
 
+/* Every kind only gives parts new names, and costs no instruction. */
+static const char *shuffle_kind(Value shuffle)
+{
+    int lanes = lane_count(type_of(operand(shuffle, 0))), only = -1;
+    bool is_splat = true, stays = lanes == (int)lane_count(type_of(shuffle));
+    for (int lane = 0; lane < (int)lane_count(type_of(shuffle)); lane++) {
+        int from = LLVMGetMaskValue(shuffle, lane);
+        if (from < 0)
+            continue;
+        is_splat &= only < 0 || from == only;
+        stays &= from % lanes == lane;
+        only = from;
+    }
+    if (has_booleans(shuffle))
+        return is_splat ? "bool-splat" : "bool-shuffle";
+    return is_splat ? "shuffle-splat" : stays ? "shuffle-select" : "shuffle-move";
+}
+
 static void split_shuffle(Splitter *s, Value shuffle, Value *result)
 {
     Type type = type_of(shuffle);
     int lanes = lane_count(type_of(operand(shuffle, 0)));
     unsigned words = element_parts(type);
     Value *sources[] = {operand_parts(s, shuffle, 0), operand_parts(s, shuffle, 1)};
-    report_rewrite("shuffle-move");
+    report_rewrite(shuffle_kind(shuffle));
     for (unsigned i = 0; i < part_count(type); i++) {
         int from = LLVMGetMaskValue(shuffle, i / words);
         result[i] = from < 0 ? LLVMGetPoison(part_type(type, 0))
@@ -242,6 +290,7 @@ static void split_member(Splitter *s, Value value, bool inserts, Value *result)
         type = member_type(type, LLVMGetIndices(value)[i]);
     }
     if (inserts) {
+        report_rewrite("struct-insert");
         copy_parts(result, whole, part_count(type_of(value)));
         copy_parts(result + start, operand_parts(s, value, 1), part_count(type));
     } else {
@@ -252,7 +301,12 @@ static void split_member(Splitter *s, Value value, bool inserts, Value *result)
 
 static void split_bitcast(Splitter *s, Value value, Value *result)
 {
-    Pieces pieces = pieces_of(type_of(operand(value, 0)), operand_parts(s, value, 0));
+    Value source = operand(value, 0), *parts = parts_of(s, source);
+    if (has_booleans(value) || has_booleans(source))
+        report_rewrite("bool-bitcast");
+    if (type_of(value) == ir.i64 && lane_count(type_of(source)) == 2 && LLVMIsNull(parts[0]))
+        report_rewrite("shl32");
+    Pieces pieces = pieces_of(type_of(source), parts);
     take_parts(&pieces, type_of(value), result);
     free(pieces.items);
 }
@@ -280,7 +334,7 @@ static void open_phi(Splitter *s, Value phi, Value *result)
     if (is_aggregate(type_of(phi)))
         report_rewrite("struct-phi");
     for (unsigned i = 0; i < part_count(type_of(phi)); i++)
-        result[i] = LLVMBuildPhi(ir.builder, part_type(type_of(phi), i), "");
+        result[i] = with_flags_of(phi, LLVMBuildPhi(ir.builder, part_type(type_of(phi), i), ""));
     PUSH(s->phis, phi);
 }
 
@@ -372,9 +426,7 @@ static void split_operation(Splitter *s, Value value, Value *result)
     case LLVMAtomicCmpXchg: split_access(s, value, opcode, result); break;
     case LLVMFence: gen_call(GEN_FENCE, ir.none, VALUES(word(FENCE_LOCAL | FENCE_GLOBAL))); break;
     case LLVMAddrSpaceCast:
-        if (!is_null(value))
-            fail_at(s->current, "the generic address space is not supported");
-        split_plain_constant(s, LLVMConstNull(type_of(value)), result);
+        copy_parts(result, operand_parts(s, value, 0), part_count(type_of(value)));
         break;
     default:
         if (!LLVMIsABinaryOperator(value) && !LLVMIsACastInst(value) && !LLVMIsACmpInst(value) &&
@@ -421,6 +473,13 @@ static void split_instruction(Splitter *s, Value instruction)
     PUSH(s->replaced, instruction);
 }
 
+static bool extends_boolean(Value instruction)
+{
+    LLVMOpcode opcode = opcode_of(instruction);
+    return (opcode == LLVMZExt || opcode == LLVMSExt) &&
+           scalar_type(type_of(operand(instruction, 0))) == ir.i1;
+}
+
 /* The runtime counts local arguments from 0, and the kernel's own variables come first. */
 static void place_local_arguments(Splitter *s)
 {
@@ -442,9 +501,12 @@ void split_kernel(Value kernel)
 
     Flow flow = flow_analyze(kernel);
     for (int i = 0; i < flow.count; i++)
-        FOR_INSTRUCTIONS (instruction, flow.blocks[i].block)
+        FOR_INSTRUCTIONS (instruction, flow.blocks[i].block) {
+            if (extends_boolean(instruction))
+                report_rewrite("bool-ext");
             if (why_illegal(instruction))
                 split_instruction(&s, instruction);
+        }
     FOR_EACH (phi, s.phis)
         close_phi(&s, *phi);
     erase_all(s.replaced);

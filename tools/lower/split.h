@@ -2,15 +2,10 @@
  * field after field. A legal scalar is one part. Any other scalar is its bits in i32 words,
  * lowest first, and the top word's unused bits are garbage.
  *
- * A private or local pointer is an offset, and a high word that only tells it from null. */
+ * A private or local pointer is an offset, and a tag as its high word. */
 #pragma once
 
 #include "tools/lower/lower.h"
-
-static inline bool has_wide_addresses(unsigned space)
-{
-    return space != SPACE_PRIVATE && space != SPACE_LOCAL && space < SPACE_SURFACE;
-}
 
 /* parts.c: the shape of a type's parts, and their bits in memory order. */
 
@@ -50,7 +45,6 @@ Value compare_words(LLVMIntPredicate predicate, const Value *x, const Value *y, 
 
 /* access.c: loads, stores and atomics as Gen operations. */
 
-GenAtomic atomic_operation(Value instruction);
 void offset_address(Value *result, const Value *address, unsigned space, const Value *offset);
 void split_load(Value instruction, const Value *address, Value *result);
 void split_store(Value instruction, const Value *address, const Value *data);

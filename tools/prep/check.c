@@ -27,12 +27,13 @@ void check_calls(Value kernel)
         if (!callee)
             fail_at(call, "inline assembly and indirect calls are not supported");
         const char *name = name_of(callee);
-        if (LLVMGetIntrinsicID(callee) || gen_op_of(call) || !strcmp(name, "printf"))
+        if (LLVMGetIntrinsicID(callee) || gen_op_of(call) || !strcmp(name, "printf") ||
+            !strcmp(name, PRINTF_TO_BUFFER))
             continue;
-        if (strncmp(name, "_Z", 2) != 0)
+        int length;
+        const char *plain = plain_name(callee, &length);
+        if (!plain)
             fail_at(call, "call to the undefined function '%s'", name);
-        char *plain;
-        int length = strtol(name + 2, &plain, 10);
         fail_at(call, "call to '%.*s' (%s), which is neither defined nor a supported builtin",
                 length, plain, name);
     }

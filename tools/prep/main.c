@@ -1,4 +1,5 @@
 /* prep: leaves a module of kernels that call nothing but intrinsics, Gen operations and printf. */
+#include "lib/ir/access.h"
 #include "lib/ir/build.h"
 #include "lib/ir/builtins.h"
 #include "lib/ir/gen.h"
@@ -8,6 +9,8 @@
 #include "tools/prep/subroutines.h"
 
 #include <string.h>
+
+enum { MAX_GENERIC_ROUNDS = 4 };
 
 /* SPIR's layout, but private and local addresses are computed in 32 bits, the native width. */
 #define DATA_LAYOUT                                                                                \
@@ -38,21 +41,26 @@ static void load_what_kernels_reach(void)
     FOR_GLOBALS (variable, lazy)
         if (!LLVMIsDeclaration(variable) && LLVMGetLinkage(variable) != LLVMAppendingLinkage)
             LLVMSetLinkage(variable, LLVMInternalLinkage);
-    LLVMSetDataLayout(lazy, DATA_LAYOUT);
     ir.module = empty_module();
     link_modules(ir.module, lazy);
 }
 
-/* clang marks the sqrt calls that may be approximate, and that mark does not survive inlining. */
-static void keep_exact_roots(void)
+/* A pointer's mask must be as wide as its offsets are. */
+static void use_own_layout(void)
 {
-    FOR_FUNCTIONS (function, ir.module)
-        if (LLVMIsDeclaration(function) && !strncmp(name_of(function), "_Z4sqrt", 7))
-            FOR_USERS (call, function)
-                if (callee_of(call) == function && !may_approximate(call)) {
-                    build_before(call);
-                    replace(call, intrinsic("sqrt", VALUES(operand(call, 0))));
-                }
+    LLVMSetDataLayout(ir.module, DATA_LAYOUT);
+    FOR_FUNCTIONS (function, ir.module) {
+        if (!is_intrinsic_named(function, "ptrmask"))
+            continue;
+        FOR_USERS (call, function) {
+            if (has_wide_addresses(space_of(call)))
+                continue;
+            build_before(call);
+            Value mask = resize(operand(call, 1), with_scalar_type(type_of(call), ir.i32), true);
+            replace(call, intrinsic_for(type_of(call), type_of(mask), "ptrmask",
+                                        VALUES(operand(call, 0), mask)));
+        }
+    }
 }
 
 /* The runtime passes a struct in registers. A private copy of it lets SROA take it apart. */
@@ -88,15 +96,41 @@ static bool has_loop(Value kernel)
     return found;
 }
 
+/* Each round may free variables from memory, and with them more pointers. */
+static void simplify(Value kernel, const char *pipeline)
+{
+    run_function_passes(kernel, pipeline);
+    for (int round = 0; round < MAX_GENERIC_ROUNDS && resolve_generic_pointers(kernel); round++)
+        run_function_passes(kernel, COMBINE "," AFTER_INLINING);
+}
+
+static bool declares_intrinsic(const char *prefix)
+{
+    FOR_FUNCTIONS (function, ir.module)
+        if (!strncmp(name_of(function), prefix, strlen(prefix)))
+            return true;
+    return false;
+}
+
+/* LLVM expands these itself. The later stages then see each access of a masked one. */
+static void expand_rare_intrinsics(void)
+{
+    if (declares_intrinsic("llvm.objectsize.") || declares_intrinsic("llvm.is.constant."))
+        run_passes("function(lower-constant-intrinsics)");
+    if (declares_intrinsic("llvm.masked."))
+        run_passes("function(scalarize-masked-mem-intrin," COMBINE ")");
+}
+
 int main(int argc, char **argv)
 {
     stage_begin(STAGE_PREP, argc, argv, NULL);
     load_what_kernels_reach();
     verify_module(false);
     blame_input_for_crashes(false);
+    use_own_layout();
     FOR_KERNELS (kernel)
         check_arguments(kernel);
-    keep_exact_roots();
+    replace_builtin_calls();
     pass_images_by_handle();
     link_builtins();
     keep_subroutines();
@@ -106,11 +140,14 @@ int main(int argc, char **argv)
         set_number_attribute(kernel, "no-builtins", 1);
         resolve_images(kernel);
         copy_struct_arguments(kernel);
-        run_function_passes(kernel, AFTER_INLINING);
+        simplify(kernel, AFTER_INLINING);
         if (has_loop(kernel))
-            run_function_passes(kernel, FOR_LOOPS);
-        check_calls(kernel);
+            simplify(kernel, FOR_LOOPS);
     }
+    finish_generic_pointers();
+    expand_rare_intrinsics();
+    FOR_KERNELS (kernel)
+        check_calls(kernel);
     run_passes("globaldce");
     return stage_end();
 }

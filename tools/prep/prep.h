@@ -5,3 +5,25 @@
 /* Fails on a kernel argument or a call that no later stage can compile. */
 void check_arguments(Value kernel);
 void check_calls(Value kernel);
+
+/* calls.c: replaces the calls to builtins that the library has no function for, or whose marks
+ * would not survive inlining. */
+void replace_builtin_calls(void);
+
+/* atomics.c: false unless the function is one of C11's atomics. Replaces the call if it is. */
+bool replace_c11_atomic(Value call);
+
+/* The name in a mangled one, which is not terminated, or NULL. */
+const char *plain_name(Value function, int *length);
+bool has_plain_name(Value function, const char *name);
+
+/* generic.c */
+
+/* The same for a builtin that takes a generic pointer. */
+bool replace_generic_call(Value call);
+
+/* Moves the accesses whose generic pointers have a known origin to its space; false if none has. */
+bool resolve_generic_pointers(Value kernel);
+
+/* Leaves the remaining questions for a pointer's space to be answered when the kernel runs. */
+void finish_generic_pointers(void);

@@ -5,6 +5,7 @@
  * a kernel without arguments, which the later stages need not tell from any other. */
 #include "tools/prep/subroutines.h"
 
+#include "lib/ir/access.h"
 #include "lib/ir/build.h"
 #include "lib/ir/gen.h"
 #include "lib/ir/kernel.h"
@@ -39,17 +40,26 @@ static bool names_local_variable(Value user)
     return false;
 }
 
+/* A trap does, and an alloca that overflows the stack. */
+static bool may_end_work_item(Value instruction)
+{
+    if (LLVMIsAAllocaInst(instruction))
+        return !LLVMIsAConstantInt(operand(instruction, 0)) ||
+               LLVMGetPreviousBasicBlock(LLVMGetInstructionParent(instruction));
+    return calls_intrinsic(instruction, "trap") || calls_intrinsic(instruction, "ubsantrap");
+}
+
 /* What needs all lanes, the kernel's own memory or its arguments' places stays in the kernel. So
- * does a 64-bit atomic, which may take a lock there. */
+ * does a 64-bit atomic, which may take a lock there, and what may end the work-item. */
 static bool belongs_in_kernel(Value instruction)
 {
     GenOp op = gen_op_of(instruction);
     GenKind kind = gen_operations[op].kind;
-    bool is_atomic = LLVMIsAAtomicRMWInst(instruction) || LLVMIsAAtomicCmpXchgInst(instruction);
+    bool may_lock = is_atomic_access(instruction) &&
+                    size_in_memory(accessed_type(instruction)) == 8 &&
+                    space_of(operand(instruction, address_index(instruction))) != SPACE_GLOBAL;
     return kind == GEN_KIND_LANES || (kind == GEN_KIND_CONVERGENT && op != GEN_FENCE) ||
-           is_image_operation(op) ||
-           (is_atomic && type_of(operand(instruction, 1)) == ir.i64 &&
-            space_of(operand(instruction, 0)) != SPACE_GLOBAL) ||
+           is_image_operation(op) || may_lock || may_end_work_item(instruction) ||
            kind_of(instruction) == LLVMTargetExtTypeKind || names_local_variable(instruction);
 }
 

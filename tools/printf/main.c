@@ -5,6 +5,7 @@
 #include "lib/ir/gen.h"
 #include "lib/ir/report.h"
 #include "lib/ir/stage.h"
+#include "tools/printf/check.h"
 #include "tools/printf/strings.h"
 
 #include <string.h>
@@ -35,6 +36,12 @@ typedef struct {
     Value is_wanted; /* for the fields being added */
 } Record;
 
+/* Where records go. The counter holds the offset of the next one. */
+typedef struct {
+    Value start, counter, size;
+    bool is_callers;
+} Buffer;
+
 /* Elements smaller than a dword are packed, but each has a dword reserved. */
 static void add_field(Record *record, Value value)
 {
@@ -60,6 +67,8 @@ static Value demote(Value value)
 
 static void add_number(Record *record, Value call, Value value)
 {
+    if (opcode_of(value) == LLVMFPExt && kind_of(operand(value, 0)) == LLVMHalfTypeKind)
+        value = operand(value, 0);
     LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type_of(value)));
     if (kind == LLVMHalfTypeKind) {
         report_rewrite("arg-half");
@@ -89,7 +98,11 @@ static void add_argument(Record *record, Value call, Value value, char conversio
     bool is_pointer = kind_of(value) == LLVMPointerTypeKind;
     if (is_pointer && is_null(value))
         conversion = 'p'; /* for a %s, the runtime then prints "(null)" */
-    if (conversion == 's' && (!is_pointer || space_of(value) != SPACE_CONSTANT))
+    if (conversion == 's' && !is_pointer) {
+        add_argument(record, call, LLVMConstNull(LLVMPointerTypeInContext(ir.context, 0)), 'p');
+        return;
+    }
+    if (conversion == 's' && space_of(without_casts(value)) != SPACE_CONSTANT)
         fail_at(call, "printf's %%s needs a string literal");
     if (!is_pointer) {
         add_number(record, call, value);
@@ -104,76 +117,107 @@ static void add_argument(Record *record, Value call, Value value, char conversio
     }
 }
 
+/* What is printed for a conversion that has no argument. */
+static Value zero_for(char conversion)
+{
+    return LLVMConstNull(conversion && strchr(REAL_CONVERSIONS, conversion)
+                             ? ir.f32
+                             : LLVMPointerTypeInContext(ir.context, SPACE_GLOBAL));
+}
+
 /* The runtime reads one value per conversion, and takes what follows for the next format. */
-static Record build_record(Value call)
+static Record build_record(Value call, unsigned first)
 {
     Record record = {0};
-    const char *format = known_string(operand(call, 0));
-    Value conversions = format ? NULL : count_conversions(operand(call, 0));
+    Value pointer = operand(call, first);
+    const char *format = known_string(pointer);
+    unsigned given = LLVMGetNumArgOperands(call) - first - 1;
+    unsigned most = format ? conversion_count(format) : 0;
+    Value conversions = format ? NULL : count_conversions(pointer, &most);
     report_rewrite("format");
-    add_field(&record, host_string(operand(call, 0), true));
-    for (unsigned i = 1; i < LLVMGetNumArgOperands(call); i++) {
+    add_field(&record, host_string(pointer, true));
+    if (given > most)
+        report_rewrite("excess-args");
+    for (unsigned i = 1; i <= most; i++) {
         char conversion = format ? next_conversion(&format) : 0;
-        if (format && !conversion) {
-            report_rewrite("excess-args");
-            break;
-        }
         if (conversions)
             record.is_wanted = compare_with(LLVMIntUGE, conversions, i);
-        add_argument(&record, call, operand(call, i), conversion);
+        add_argument(&record, call, i <= given ? operand(call, first + i) : zero_for(conversion),
+                     conversion);
     }
-    if (format && next_conversion(&format))
-        fail_at(call, "printf's format has more conversions than the call has arguments");
     return record;
 }
 
-static Value build_buffer(void)
+static bool is_operand_of_kind(Value call, unsigned index, LLVMTypeKind kind)
 {
-    Value low = resize(gen_like(GEN_PRINTF_BUFFER, VALUES(word(0))), ir.i64, false);
-    Value high = resize(gen_like(GEN_PRINTF_BUFFER, VALUES(word(1))), ir.i64, false);
-    return cast(LLVMIntToPtr, binary(LLVMOr, low, binary_with(LLVMShl, high, 32)),
-                LLVMPointerTypeInContext(ir.context, SPACE_GLOBAL));
+    return index < LLVMGetNumArgOperands(call) && kind_of(operand(call, index)) == kind;
 }
 
-static Value update_counter(LLVMAtomicRMWBinOp operation, Value buffer, Value operand)
+static Buffer callers_buffer(Value call)
 {
-    return LLVMBuildAtomicRMW(ir.builder, operation, buffer, operand, LLVMAtomicOrderingMonotonic,
-                              false);
+    if (!is_operand_of_kind(call, 0, LLVMPointerTypeKind) ||
+        !is_operand_of_kind(call, 1, LLVMPointerTypeKind) ||
+        !is_operand_of_kind(call, 2, LLVMIntegerTypeKind))
+        fail_at(call, PRINTF_TO_BUFFER " takes a buffer, a counter and a size before its format");
+    report_rewrite("to-buffer");
+    Value size = intrinsic("smax", VALUES(resize(operand(call, 2), ir.i32, true), word(0)));
+    return (Buffer){operand(call, 0), operand(call, 1), size, true};
+}
+
+static Buffer runtimes_buffer(void)
+{
+    report_rewrite("call");
+    Value start = printf_buffer();
+    return (Buffer){start, start, word(BUFFER_BYTES), false};
+}
+
+static void write_field(const Buffer *buffer, Value value, Value address)
+{
+    Value written = store(value, address, 4);
+    if (buffer->is_callers)
+        set_mark(written, "nontemporal", VALUES(word(1)));
+}
+
+static Value update_counter(LLVMAtomicRMWBinOp operation, const Buffer *buffer, Value operand)
+{
+    return LLVMBuildAtomicRMW(ir.builder, operation, buffer->counter, operand,
+                              LLVMAtomicOrderingMonotonic, false);
 }
 
 /* The runtime reads up to the buffer's end, so the first call that does not fit fills the rest
  * with empty records. The counter is pulled back so that it can never wrap. */
-static void build_overflow(Value before, Value buffer, Value start, Value record)
+static void build_overflow(Value before, const Buffer *buffer, Value room, Value record)
 {
     report_rewrite("overflow");
     build_before(before);
-    update_counter(LLVMAtomicRMWBinOpUMin, buffer, word(BUFFER_BYTES));
-    Value room = intrinsic("usub.sat", VALUES(word(BUFFER_BYTES), start));
+    update_counter(LLVMAtomicRMWBinOpUMin, buffer, buffer->size);
     Value offset = build_loop(before, binary_with(LLVMAnd, room, -8), 8);
-    store(host_text("", true), byte_address(record, offset), 4);
+    write_field(buffer, host_text("", true), byte_address(record, offset));
 }
 
-static void expand_call(Value call)
+static void expand_call(Value call, bool has_buffer)
 {
-    if (!LLVMGetNumArgOperands(call) || kind_of(operand(call, 0)) != LLVMPointerTypeKind ||
-        type_of(call) != ir.i32)
-        fail_at(call, "this printf is not OpenCL's");
-    report_rewrite("call");
+    unsigned first = has_buffer ? 3 : 0;
     build_before(call);
-    Record record = build_record(call);
-    Value buffer = build_buffer();
-    Value start = update_counter(LLVMAtomicRMWBinOpAdd, buffer, record.used_size);
-    Value address = byte_address(buffer, resize(start, ir.i64, false));
-    Value overflows =
-        compare(LLVMIntUGT, start, binary(LLVMSub, word(BUFFER_BYTES), record.used_size));
+    Buffer buffer = has_buffer ? callers_buffer(call) : runtimes_buffer();
+    if (!is_operand_of_kind(call, first, LLVMPointerTypeKind) || type_of(call) != ir.i32)
+        fail_at(call, "this printf is not OpenCL's");
+    check_format(call, first);
+    Record record = build_record(call, first);
+    if (buffer.is_callers) /* whose counter may start anywhere */
+        update_counter(LLVMAtomicRMWBinOpUMin, &buffer, buffer.size);
+    Value start = update_counter(LLVMAtomicRMWBinOpAdd, &buffer, record.used_size);
+    Value address = byte_address(buffer.start, resize(start, ir.i64, false));
+    Value room = intrinsic("usub.sat", VALUES(buffer.size, start));
+    Value overflows = compare(LLVMIntULT, room, record.used_size);
     Value result = cast(LLVMSExt, overflows, ir.i32);
 
     Branch branch = build_branch(call, overflows);
-    build_overflow(branch.if_true, buffer, start, address);
+    build_overflow(branch.if_true, &buffer, room, address);
     FOR_EACH (field, record.fields) {
         build_before(field->is_wanted ? build_branch(branch.if_false, field->is_wanted).if_true
                                       : branch.if_false);
-        store(field->value, byte_address(address, word(field->offset)), 4);
+        write_field(&buffer, field->value, byte_address(address, word(field->offset)));
     }
     replace(call, result);
     free(record.fields.items);
@@ -181,14 +225,27 @@ static void expand_call(Value call)
 
 int main(int argc, char **argv)
 {
-    stage_begin(STAGE_PRINTF, argc, argv, NULL);
-    Value function = LLVMGetNamedFunction(ir.module, "printf");
-    if (function && LLVMIsDeclaration(function))
+    static const char *is_quiet, *level;
+    static const StageOption options[] = {
+        {"no-warnings", 'w', NULL, "do not warn of a format that its arguments do not fit",
+         &is_quiet},
+        {"warnings", 'W', "error", "make that an error", &level},
+        {0},
+    };
+    stage_begin(STAGE_PRINTF, argc, argv, options);
+    if (level && strcmp(level, "error") != 0)
+        fail_usage("-W takes only 'error'");
+    on_mismatch = is_quiet ? IGNORE : level ? FAIL : WARN;
+    Value plain = LLVMGetNamedFunction(ir.module, "printf");
+    Value to_buffer = LLVMGetNamedFunction(ir.module, PRINTF_TO_BUFFER);
+    if (plain || to_buffer)
         FOR_KERNELS (kernel) {
             report_select(kernel);
-            FOR_CODE (instruction, kernel)
-                if (callee_of(instruction) == function)
-                    expand_call(instruction);
+            FOR_CODE (instruction, kernel) {
+                Value callee = callee_of(instruction);
+                if (callee && (callee == plain || callee == to_buffer))
+                    expand_call(instruction, callee == to_buffer);
+            }
             remove_dead_code(kernel);
         }
     return stage_end();

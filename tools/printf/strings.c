@@ -7,7 +7,7 @@
 char next_conversion(const char **format)
 {
     for (const char *at; (at = strchr(*format, '%'));) {
-        at += 1 + strcspn(at + 1, "%diouxXaAeEfFgGscp");
+        at += 1 + strcspn(at + 1, "%diouxXscp" REAL_CONVERSIONS);
         if (!*at)
             break;
         *format = at + 1;
@@ -15,6 +15,21 @@ char next_conversion(const char **format)
             return *at;
     }
     return 0;
+}
+
+unsigned conversion_count(const char *format)
+{
+    unsigned count = 0;
+    while (next_conversion(&format))
+        count++;
+    return count;
+}
+
+Value without_casts(Value pointer)
+{
+    while (opcode_of(pointer) == LLVMAddrSpaceCast)
+        pointer = operand(pointer, 0);
+    return pointer;
 }
 
 /* The text of a variable that holds a string, or NULL. Its length includes the terminator. */
@@ -39,8 +54,9 @@ static const char *text_of(Value variable, size_t *length)
 const char *known_string(Value pointer)
 {
     uint64_t offset = 0, step;
-    for (; LLVMIsAConstantExpr(pointer) && opcode_of(pointer) == LLVMGetElementPtr;
-         pointer = operand(pointer, 0)) {
+    for (pointer = without_casts(pointer);
+         LLVMIsAConstantExpr(pointer) && opcode_of(pointer) == LLVMGetElementPtr;
+         pointer = without_casts(operand(pointer, 0))) {
         if (!get_constant(element_offset(pointer, ir.i64), &step))
             return NULL;
         offset += step;
@@ -97,7 +113,8 @@ static bool find_variables(Value pointer, Map *seen)
         return true;
     map_set_number(seen, pointer, true);
     LLVMOpcode opcode = opcode_of(pointer);
-    if (opcode != LLVMGetElementPtr && opcode != LLVMSelect && opcode != LLVMPHI)
+    if (opcode != LLVMGetElementPtr && opcode != LLVMSelect && opcode != LLVMPHI &&
+        opcode != LLVMAddrSpaceCast)
         return LLVMIsConstant(pointer);
     for (int i = 0; i < LLVMGetNumOperands(pointer); i++)
         if (kind_of(operand(pointer, i)) == LLVMPointerTypeKind &&
@@ -158,12 +175,13 @@ Value host_string(Value pointer, bool is_format)
     return result;
 }
 
-Value count_conversions(Value pointer)
+Value count_conversions(Value pointer, unsigned *most)
 {
     Candidates candidates = find_candidates(pointer);
     Value result = word(0);
     FOR_EACH (c, candidates) {
         Value count = word(0);
+        *most = MAX(*most, conversion_count(c->text));
         for (const char *rest = c->text; next_conversion(&rest);)
             count = add_if(count, compare_with(LLVMIntULT, c->offset, rest - c->text));
         result = choose(c->is_chosen, count, result);

@@ -1,23 +1,37 @@
 /* s2s: an access through a kernel argument becomes a 32-bit offset into that argument's surface.
  * That is sound because the runtime makes no buffer of 4 GiB: offsets are exact modulo 2^32. */
+#include "lib/ir/access.h"
 #include "lib/ir/build.h"
 #include "lib/ir/gen.h"
+#include "lib/ir/kernel.h"
 #include "lib/ir/report.h"
 #include "lib/ir/stage.h"
+#include "tools/s2s/s2s.h"
 
 #include <string.h>
 
 /* The binding table's higher indices have fixed meanings. */
-enum { MAX_SURFACES = 240 };
+enum { MAX_SURFACES = 240, SURFACE_ALIGNMENT = 4, BLOCK_ALIGNMENT = 16 };
 
 /* A pointer's origin is its argument's index + 1. */
 enum { UNTRACED = 0, MIXED = -1 };
 
 typedef struct {
+    bool has_surface;
+    bool needs_offset; /* the runtime's hidden one */
+} Argument;
+
+typedef struct {
     Value kernel;
     Map origins, offsets;
+    Map backward; /* the pointers that may lie before their argument */
     Values open_phis;
+    Argument *arguments;
+    char *accesses;
+    unsigned free_surfaces;
 } Promoter;
+
+static const char *assumes_positive, *has_large_buffers;
 
 static bool is_buffer(Value value)
 {
@@ -29,16 +43,17 @@ static int origin_of(const Promoter *p, Value pointer)
     return (int)map_number(&p->origins, pointer);
 }
 
-static void spread_origin(Promoter *p, Value start, int origin)
+/* Marks `start` and all that is derived from it. Two different marks give MIXED. */
+static void spread(Map *marks, Value start, int mark)
 {
     Values work = {0};
     PUSH(work, start);
     while (work.count) {
         Value pointer = POP(work);
-        int known = origin_of(p, pointer);
-        if (known == origin || known == MIXED)
+        int known = (int)map_number(marks, pointer);
+        if (known == mark || known == MIXED)
             continue;
-        map_set_number(&p->origins, pointer, known == UNTRACED ? origin : MIXED);
+        map_set_number(marks, pointer, known ? MIXED : mark);
         FOR_USERS (user, pointer) {
             LLVMOpcode opcode = opcode_of(user);
             if (is_buffer(user) &&
@@ -51,18 +66,144 @@ static void spread_origin(Promoter *p, Value start, int origin)
 
 static void trace_pointers(Promoter *p)
 {
-    for (unsigned i = 0; i < MIN(LLVMCountParams(p->kernel), MAX_SURFACES); i++)
+    for (unsigned i = 0; i < LLVMCountParams(p->kernel); i++)
         if (is_buffer(LLVMGetParam(p->kernel, i)))
-            spread_origin(p, LLVMGetParam(p->kernel, i), i + 1);
+            spread(&p->origins, LLVMGetParam(p->kernel, i), i + 1);
     FOR_CODE (pointer, p->kernel) {
         if (!is_buffer(pointer) || origin_of(p, pointer) <= UNTRACED)
             continue;
         for (int i = 0; i < LLVMGetNumOperands(pointer); i++) {
             Value source = operand(pointer, i);
             if (is_buffer(source) && origin_of(p, source) == UNTRACED && !LLVMIsUndef(source))
-                spread_origin(p, pointer, MIXED);
+                spread(&p->origins, pointer, MIXED);
         }
+        if (!assumes_positive && opcode_of(pointer) == LLVMGetElementPtr &&
+            !map_number(&p->backward, pointer) && !moves_forward(pointer))
+            spread(&p->backward, pointer, true);
     }
+}
+
+/* The id under which an access through that operand is counted, or NULL if there is none. */
+static const char *access_id(Value instruction, int index)
+{
+    if (!is_address_operand(instruction, index) || !is_buffer(operand(instruction, index)))
+        return NULL;
+    GenOp op = gen_op_of(instruction);
+    if (op)
+        return op == GEN_BLOCK_READ ? "block-read" : "block-write";
+    if (LLVMIsACallInst(instruction))
+        return index ? "load" : "store";
+    return LLVMIsALoadInst(instruction) ? "load" : index ? "store" : "atomic";
+}
+
+/* Without the hidden offset the runtime starts the surface at the argument itself, even if that
+ * points into the middle of an allocation. Returns why the access cannot do with that, or NULL. */
+static const char *why_offset_needed(const Promoter *p, Value access, Value pointer)
+{
+    unsigned alignment = parameter_alignment(p->kernel, origin_of(p, pointer) - 1);
+    if (alignment < (gen_op_of(access) ? BLOCK_ALIGNMENT : SURFACE_ALIGNMENT))
+        return "the argument may not be aligned enough to start a surface";
+    return map_number(&p->backward, pointer) ? "an index may be negative" : NULL;
+}
+
+static const char *why_untraced(Value pointer)
+{
+    while (opcode_of(pointer) == LLVMGetElementPtr)
+        pointer = operand(pointer, 0);
+    if (LLVMIsAGlobalVariable(pointer))
+        return "a variable of the program has no surface";
+    if (is_printf_buffer(pointer))
+        return "the printf buffer has no surface";
+    return LLVMIsALoadInst(pointer) ? "the pointer is loaded from memory"
+                                    : "the pointer does not come from a kernel argument";
+}
+
+/* A move compares its pointers, and offsets into two surfaces do not tell if they overlap. */
+static bool moves_between_buffers(const Promoter *p, Value access)
+{
+    if (!calls_intrinsic(access, "memmove"))
+        return false;
+    Value to = operand(access, 0), from = operand(access, 1);
+    return may_share_memory(to, from) && origin_of(p, to) != origin_of(p, from);
+}
+
+static const char *why_stateless(const Promoter *p, Value access, int index, const char *id)
+{
+    Value pointer = operand(access, index);
+    int origin = origin_of(p, pointer);
+    if (has_large_buffers)
+        return "a buffer may have 4 GiB or more";
+    if (is_disabled(id) || (LLVMIsAArgument(pointer) && is_disabled("no-gep")))
+        return "it is disabled";
+    if (origin == UNTRACED)
+        return is_subroutine(p->kernel) ? "the function is not inlined" : why_untraced(pointer);
+    if (origin == MIXED)
+        return "the pointer may come from more than one place";
+    if (is_atomic_access(access) && size_in_memory(accessed_type(access)) != 4)
+        return "surfaces have only 32-bit atomics";
+    if (moves_between_buffers(p, access))
+        return "a move between two buffers needs their addresses, as they may overlap";
+    if (!p->arguments[origin - 1].has_surface && !p->free_surfaces)
+        return "the binding table is full";
+    return is_disabled("buffer-offset") ? why_offset_needed(p, access, pointer) : NULL;
+}
+
+/* The same, where both ends of a move must agree. */
+static const char *why_kept(const Promoter *p, Value access, int index, const char *id)
+{
+    const char *why = why_stateless(p, access, index, id);
+    if (!why && calls_intrinsic(access, "memmove") && access_id(access, !index))
+        return why_stateless(p, access, !index, access_id(access, !index));
+    return why;
+}
+
+static void bind_surface(Promoter *p, unsigned index)
+{
+    static Map declared;
+    Type type = LLVMPointerTypeInContext(ir.context, SPACE_SURFACE + index);
+    report_rewrite("surface-space");
+    p->arguments[index].has_surface = true;
+    p->free_surfaces--;
+    if (map_number(&declared, type))
+        return;
+    map_set_number(&declared, type, true);
+    char *layout =
+        format_text("%s-p%u:32:32", LLVMGetDataLayoutStr(ir.module), SPACE_SURFACE + index);
+    LLVMSetDataLayout(ir.module, layout);
+    free(layout);
+}
+
+/* Gives the access's argument a surface, if it can use one, and notes what it needs of it. */
+static void plan_access(Promoter *p, Value access, int index, const char *id)
+{
+    const char *why = why_kept(p, access, index, id);
+    if (why) {
+        report_rewrite("kept");
+        report_missed(id, access, why);
+        return;
+    }
+    Value pointer = operand(access, index);
+    Argument *argument = &p->arguments[origin_of(p, pointer) - 1];
+    if (!argument->has_surface)
+        bind_surface(p, argument - p->arguments);
+    why = why_offset_needed(p, access, pointer);
+    if (why && !argument->needs_offset)
+        report_missed("buffer-offset-elided", access, why);
+    argument->needs_offset |= why != NULL;
+}
+
+static Value first_offset(const Promoter *p, unsigned index)
+{
+    if (!p->arguments[index].needs_offset) {
+        const char *id = assumes_positive ? "assume-positive" : "buffer-offset-elided";
+        if (!is_disabled(id))
+            report_rewrite(id);
+        if (!is_disabled(id) || is_disabled("buffer-offset"))
+            return word(0);
+    }
+    report_rewrite("buffer-offset");
+    build_at_entry(p->kernel);
+    return gen_like(GEN_BUFFER_OFFSET, VALUES(word(index)));
 }
 
 static Value offset_of(Promoter *p, Value pointer);
@@ -71,11 +212,8 @@ static Value build_offset(Promoter *p, Value pointer)
 {
     if (LLVMIsUndef(pointer))
         return LLVMGetPoison(ir.i32);
-    if (LLVMIsAArgument(pointer)) {
-        report_rewrite("buffer-offset");
-        build_at_entry(p->kernel);
-        return gen_like(GEN_BUFFER_OFFSET, VALUES(word(origin_of(p, pointer) - 1)));
-    }
+    if (LLVMIsAArgument(pointer))
+        return first_offset(p, origin_of(p, pointer) - 1);
     if (LLVMIsAPHINode(pointer)) {
         PUSH(p->open_phis, pointer);
         build_before(pointer);
@@ -113,87 +251,95 @@ static void close_phis(Promoter *p)
     }
 }
 
-static Type surface_pointer_type(unsigned argument)
+/* The pointer that `access` can use in place of that operand, or NULL. */
+static Value promoted_operand(Promoter *p, Value access, int index)
 {
-    static bool declared[MAX_SURFACES];
-    unsigned space = SPACE_SURFACE + argument;
-    if (!declared[argument]) {
-        char *layout = format_text("%s-p%u:32:32", LLVMGetDataLayoutStr(ir.module), space);
-        LLVMSetDataLayout(ir.module, layout);
-        free(layout);
-        declared[argument] = true;
-        report_rewrite("surface-space");
-    }
-    return LLVMPointerTypeInContext(ir.context, space);
-}
-
-/* The pointer that `access` can use in place of `pointer`, or that same one. */
-static Value promote(Promoter *p, Value access, Value pointer, const char *id)
-{
-    if (!is_buffer(pointer))
-        return pointer;
-    int origin = origin_of(p, pointer);
-    bool is_atomic = LLVMIsAAtomicRMWInst(access) || LLVMIsAAtomicCmpXchgInst(access);
-    const char *obstacle = is_disabled(id)      ? "it is disabled"
-                           : origin == UNTRACED ? "the pointer does not come from a kernel argument"
-                           : origin == MIXED    ? "the pointer may come from more than one place"
-                           : is_atomic && bit_width(type_of(operand(access, 1))) != 32
-                               ? "surfaces have only 32-bit atomics"
-                               : NULL;
-    if (obstacle) {
-        report_rewrite("kept");
-        report_missed(id, access, obstacle);
-        return pointer;
-    }
-    Value offset = offset_of(p, pointer);
+    const char *id = access_id(access, index);
+    if (!id || why_kept(p, access, index, id))
+        return NULL;
+    Value pointer = operand(access, index), offset = offset_of(p, pointer);
     report_rewrite(id);
+    if (LLVMIsAArgument(pointer))
+        report_rewrite("no-gep");
     build_before(access);
-    return cast(LLVMIntToPtr, offset, surface_pointer_type(origin - 1));
+    return cast(LLVMIntToPtr, offset,
+                LLVMPointerTypeInContext(ir.context, SPACE_SURFACE + origin_of(p, pointer) - 1));
 }
 
-/* Not memmove: it must compare its pointers, and two arguments may be one buffer. */
-static void promote_memory_intrinsic(Promoter *p, Value call, bool is_copy)
+/* Calls are replaced last, as an offset may be a call's result. */
+static void promote_accesses(Promoter *p, Values accesses)
 {
-    Value to = promote(p, call, operand(call, 0), "store");
-    Value from = is_copy ? promote(p, call, operand(call, 1), "load") : operand(call, 1);
-    Type types[] = {type_of(to), type_of(from), type_of(operand(call, 2))};
-    if (!is_copy)
-        types[1] = types[2];
-    Value function = LLVMGetIntrinsicDeclaration(ir.module, LLVMGetIntrinsicID(callee_of(call)),
-                                                 types, is_copy ? 3 : 2);
-    build_before(call);
-    Value promoted = LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function,
-                                    (Value[]){to, from, operand(call, 2), operand(call, 3)}, 4, "");
-    for (int i = 0; i <= is_copy; i++)
-        LLVMSetInstrParamAlignment(promoted, i + 1, argument_alignment(call, i));
-    replace(call, NULL);
+    Value(*pointers)[2] = allocate(accesses.count, sizeof *pointers);
+    for (size_t n = 0; n < accesses.count; n++)
+        for (int i = 0; i < 2; i++)
+            pointers[n][i] = promoted_operand(p, accesses.items[n], i);
+    close_phis(p);
+    for (size_t n = 0; n < accesses.count; n++)
+        replace_pointers(accesses.items[n], pointers[n]);
+    free(pointers);
+}
+
+/* Nothing writes to constant memory while a kernel runs, nor to what it only reads through a
+ * restrict argument. */
+static void mark_invariant(const Promoter *p, Value load)
+{
+    Value pointer = operand(load, 0);
+    int origin = origin_of(p, pointer);
+    bool is_restricted = origin > UNTRACED && p->accesses[origin - 1] == ONLY_READS &&
+                         LLVMGetEnumAttributeAtIndex(p->kernel, origin, attribute_kind("noalias"));
+    if ((space_of(pointer) != SPACE_CONSTANT && !is_restricted) || LLVMGetVolatile(load) ||
+        is_atomic_access(load) || is_disabled("invariant"))
+        return;
+    report_rewrite("invariant");
+    set_mark(load, "invariant.load", 0, NULL);
 }
 
 static void promote_kernel(Value kernel)
 {
-    Promoter p = {.kernel = kernel};
-    report_select(kernel);
+    Promoter p = {.kernel = kernel,
+                  .arguments = NEW_ARRAY(Argument, LLVMCountParams(kernel)),
+                  .accesses = record_accesses(kernel),
+                  .free_surfaces = MAX_SURFACES};
+    for (unsigned i = 0; i < LLVMCountParams(kernel) && p.free_surfaces; i++) /* images */
+        p.free_surfaces -= kind_of(LLVMGetParam(kernel, i)) == LLVMTargetExtTypeKind;
+    report_text("access", p.accesses);
     trace_pointers(&p);
-    FOR_CODE (access, kernel) {
-        int index = address_index(access);
-        if (index >= 0) {
-            const char *id = LLVMIsALoadInst(access) ? "load" : index ? "store" : "atomic";
-            LLVMSetOperand(access, index, promote(&p, access, operand(access, index), id));
-        } else if (calls_intrinsic(access, "memcpy") || calls_intrinsic(access, "memset")) {
-            promote_memory_intrinsic(&p, access, calls_intrinsic(access, "memcpy"));
+    Values accesses = {0};
+    FOR_CODE (instruction, kernel)
+        for (int i = 0; i < 2; i++) {
+            const char *id = access_id(instruction, i);
+            if (id)
+                plan_access(&p, instruction, i, id);
+            if (id && (!accesses.count || LAST(accesses) != instruction))
+                PUSH(accesses, instruction);
         }
-    }
-    close_phis(&p);
+    FOR_EACH (access, accesses)
+        if (LLVMIsALoadInst(*access))
+            mark_invariant(&p, *access);
+    promote_accesses(&p, accesses);
     remove_dead_code(kernel);
     map_release(&p.origins);
     map_release(&p.offsets);
+    map_release(&p.backward);
     free(p.open_phis.items);
+    free(p.arguments);
+    free(p.accesses);
+    free(accesses.items);
 }
 
 int main(int argc, char **argv)
 {
-    stage_begin(STAGE_S2S, argc, argv, NULL);
-    FOR_KERNELS (kernel)
+    static const StageOption options[] = {
+        {"assume-positive", 0, NULL, "take it that no access lies before its argument",
+         &assumes_positive},
+        {"large-buffers", 0, NULL, "promote nothing, as a buffer may have 4 GiB or more",
+         &has_large_buffers},
+        {0},
+    };
+    stage_begin(STAGE_S2S, argc, argv, options);
+    FOR_KERNELS (kernel) {
+        report_select(kernel);
         promote_kernel(kernel);
+    }
     return stage_end();
 }

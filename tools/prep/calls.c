@@ -1,0 +1,107 @@
+/* Calls to builtins that are replaced before the library is linked. */
+#include "lib/ir/build.h"
+#include "lib/ir/builtins.h"
+#include "tools/prep/prep.h"
+
+#include <string.h>
+
+#define RELAXED "relaxed_"
+
+const char *plain_name(Value function, int *length)
+{
+    const char *name = name_of(function);
+    char *plain;
+    if (strncmp(name, "_Z", 2) != 0)
+        return NULL;
+    unsigned long claimed = strtoul(name + 2, &plain, 10);
+    *length = MIN(claimed, strlen(plain));
+    return plain;
+}
+
+bool has_plain_name(Value function, const char *name)
+{
+    int length;
+    const char *plain = plain_name(function, &length);
+    return plain && !strncmp(plain, name, length) && !name[length];
+}
+
+/* The intrinsic that does what a math builtin does, if that may be approximate. */
+static const char *intrinsic_of(Value function)
+{
+    static const struct {
+        const char *builtin, *intrinsic;
+        unsigned operands;
+    } forms[] = {
+        {"sqrt", "sqrt", 1},   {"exp", "exp", 1},     {"exp2", "exp2", 1},   {"exp10", "exp10", 1},
+        {"log", "log", 1},     {"log2", "log2", 1},   {"log10", "log10", 1}, {"sin", "sin", 1},
+        {"cos", "cos", 1},     {"tan", "tan", 1},     {"pow", "pow", 2},     {"powr", "pow", 2},
+        {"pown", "powi", 2},   {"fmin", "minnum", 2}, {"fmax", "maxnum", 2}, {"fabs", "fabs", 1},
+        {"floor", "floor", 1}, {"ceil", "ceil", 1},   {"trunc", "trunc", 1}, {"fma", "fma", 3},
+        {"mad", "fmuladd", 3},
+    };
+    for (size_t i = 0; i < COUNT_OF(forms); i++)
+        if (has_plain_name(function, forms[i].builtin) &&
+            LLVMCountParams(function) == forms[i].operands)
+            return forms[i].intrinsic;
+    return NULL;
+}
+
+/* Inlining would lose the flags that allow an approximation, and the absence of the mark that lets
+ * a root be inexact. */
+static bool keep_accuracy(Value call, const char *name)
+{
+    LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type_of(call)));
+    if (kind != LLVMHalfTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
+        return false;
+    bool is_fast =
+        LLVMGetFastMathFlags(call) & LLVMFastMathApproxFunc && kind != LLVMDoubleTypeKind;
+    if (!is_fast && (strcmp(name, "sqrt") != 0 || may_approximate(call)))
+        return false;
+    bool takes_integer = !strcmp(name, "powi");
+    Value operands[3];
+    unsigned count = LLVMGetNumArgOperands(call);
+    for (unsigned i = 0; i < count; i++) {
+        operands[i] = operand(call, i);
+        if (type_of(operands[i]) != (takes_integer && i ? ir.i32 : type_of(call)))
+            return false;
+    }
+    if (has_plain_name(callee_of(call), "powr")) /* whose base is not negative */
+        operands[0] = with_flags_of(call, intrinsic("fabs", VALUES(operand(call, 0))));
+    replace(call, with_flags_of(call, intrinsic_for(type_of(call), takes_integer ? ir.i32 : NULL,
+                                                    name, count, operands)));
+    return true;
+}
+
+/* The library has faster forms of some functions, for where an approximation is allowed. */
+static void relax(Value call)
+{
+    int length;
+    Value function = callee_of(call);
+    const char *plain = plain_name(function, &length);
+    if (!plain || !LLVMCanValueUseFastMathFlags(call) ||
+        !(LLVMGetFastMathFlags(call) & LLVMFastMathApproxFunc))
+        return;
+    char *name = format_text("_Z%zu" RELAXED "%s", length + strlen(RELAXED), plain);
+    if (has_builtin(name))
+        LLVMSetOperand(call, LLVMGetNumOperands(call) - 1,
+                       declare(name, LLVMGlobalGetValueType(function)));
+    free(name);
+}
+
+void replace_builtin_calls(void)
+{
+    FOR_FUNCTIONS (function, ir.module) {
+        if (!LLVMIsDeclaration(function) || LLVMGetIntrinsicID(function))
+            continue;
+        const char *name = intrinsic_of(function);
+        FOR_USERS (call, function) {
+            if (callee_of(call) != function ||
+                LLVMGetCalledFunctionType(call) != LLVMGlobalGetValueType(function))
+                continue;
+            build_before(call);
+            if (!(name && keep_accuracy(call, name)) && !replace_c11_atomic(call) &&
+                !replace_generic_call(call))
+                relax(call);
+        }
+    }
+}
