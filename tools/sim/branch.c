@@ -26,13 +26,30 @@ static uint32_t channels_of(const Instruction *instruction)
                                 : low_bits(instruction->lanes) << instruction->first_lane;
 }
 
+/* An explicit-SIMD thread is dispatched with 32 channels, whatever the width of its code. */
+static bool may_have_bystanders(const Pair *pair)
+{
+    Opcode opcode = pair->instruction->opcode;
+    return (opcode == OP_GOTO || opcode == OP_JOIN) && pair->launch->stats.simd == MAX_LANES;
+}
+
 /* A math macro is wrapped in an `if` of its own few channels, which leaves the others alone. */
 static uint32_t deciding_channels(const Pair *pair)
 {
     const Instruction *instruction = pair->instruction;
-    bool may_be_narrow = instruction->opcode == OP_IF || instruction->opcode == OP_ENDIF;
-    return may_be_narrow && pair->launch->model->has_math_macros ? channels_of(instruction)
-                                                                 : UINT32_MAX;
+    bool is_macro = (instruction->opcode == OP_IF || instruction->opcode == OP_ENDIF) &&
+                    pair->launch->model->has_math_macros;
+    return is_macro || may_have_bystanders(pair) ? channels_of(instruction) : UINT32_MAX;
+}
+
+/* The channels beyond a narrow goto have no say: they are off exactly while all others are. */
+static void settle_bystanders(Thread *thread)
+{
+    if (!may_have_bystanders(thread->pair))
+        return;
+    uint32_t all = thread->active | thread->bystanders;
+    thread->active = thread->active & deciding_channels(thread->pair) ? all : 0;
+    thread->bystanders = all & ~thread->active;
 }
 
 /* Resumes the channels that wait at `offset`. Returns whether any channel is active. */
@@ -45,6 +62,7 @@ static bool resume(Pair *pair, uint32_t offset)
             if (thread->resume_at[channel] == offset)
                 thread->active |= 1U << channel;
         thread->waiting &= ~thread->active;
+        settle_bystanders(thread);
         any_active |= (thread->active & deciding_channels(pair)) != 0;
     }
     return any_active;
@@ -92,7 +110,9 @@ static bool leave_together(Pair *pair)
 {
     bool any_pass = false;
     FOR_EACH (thread, pair->threads) {
-        suspend(thread, thread->active & ~passing_channels(thread), following(pair));
+        suspend(thread, thread->active & deciding_channels(pair) & ~passing_channels(thread),
+                following(pair));
+        settle_bystanders(thread);
         any_pass |= thread->active != 0;
     }
     return any_pass;

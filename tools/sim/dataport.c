@@ -1,8 +1,8 @@
 /* Descriptor layouts are those of IGA's MessageDecoderHDC.cpp and Mesa's brw_eu.h. */
 #include "tools/sim/dataport.h"
 
-#include "tools/sim/image.h"
 #include "tools/sim/scatter.h"
+#include "tools/sim/typed.h"
 
 enum { OWORD_BYTES = 16 };
 
@@ -223,35 +223,20 @@ static void fence(Message *message, unsigned traits)
                  descriptor_field(message, 7, 0) == SURFACE_LOCAL);
 }
 
-/* A register for each coordinate, of which the last may be left out, then one for each channel. */
-static void typed_write(Message *message, unsigned traits)
+static void typed(Message *message, unsigned traits)
+{
+    typed_transfer(message, traits & WRITES);
+}
+
+static void typed_atomic(Message *message, unsigned traits)
 {
     (void)traits;
-    enum { LANES = 8, LOW_SLOTS = 1, HIGH_SLOTS = 2, MOST_PARAMETERS = 4 };
-    unsigned slots = descriptor_field(message, 13, 12);
-    unsigned channels = descriptor_field(message, 11, 8) ^ 15;
-    if ((slots != LOW_SLOTS && slots != HIGH_SLOTS) || !channels || channels & (channels + 1))
-        unknown_message(message);
-    unsigned parameters =
-        message->payload_registers - has_header(message) - __builtin_popcount(channels);
-    if (sending(message)->lanes > LANES || !parameters || parameters > MOST_PARAMETERS)
-        fault(pair_of(message), "message rule: a typed write has 8 lanes and 1 to 4 coordinates");
-    expect_lengths(message, message->payload_registers, 0);
-    if (has_header(message))
-        message->enabled &= header_dword(message, 7) >> (slots - LOW_SLOTS) * LANES;
+    typed_update(message);
+}
 
-    Image image = image_of(message);
-    FOR_BITS (lane, message->enabled) {
-        const uint8_t *own = message->payload + has_header(message) * REGISTER_BYTES + 4 * lane;
-        int32_t position[MOST_PARAMETERS] = {0};
-        for (unsigned i = 0; i < parameters; i++, own += REGISTER_BYTES)
-            position[i] = (int32_t)load_dword(own);
-        Colour colour;
-        fill_with_garbage(pair_of(message)->launch, &colour, sizeof colour);
-        FOR_BITS (i, channels)
-            colour.channels[i] = load_dword(own + i * REGISTER_BYTES);
-        image_write(&image, position, colour);
-    }
+static void media_block(Message *message, unsigned traits)
+{
+    media_transfer(message, traits & WRITES);
 }
 
 typedef struct {
@@ -283,8 +268,12 @@ static const MessageType types[][32] = {
             [0x01] = {untyped, 0},
             [0x02] = {atomic_update, 0},
             [0x03] = {atomic_update, WORDS},
+            [0x04] = {media_block, 0},
+            [0x05] = {typed, 0},
+            [0x06] = {typed_atomic, 0},
             [0x09] = {untyped, WRITES},
-            [0x0d] = {typed_write, 0},
+            [0x0a] = {media_block, WRITES},
+            [0x0d] = {typed, WRITES},
             [0x10] = {a64_scattered, A64},
             [0x11] = {untyped, A64},
             [0x12] = {atomic_update, A64},

@@ -2,8 +2,6 @@
  * Mesa's isl.c. */
 #include "tools/sim/image.h"
 
-#include "tools/sim/space.h"
-
 enum { TILING_NONE, TILING_64, TILING_X, TILING_Y_OR_4 };
 enum { SELECT_ZERO, SELECT_ONE, SELECT_RED = 4 };
 
@@ -98,8 +96,7 @@ static uint64_t texel_offset(const Image *image, const int32_t *position)
     return (rest[1] * row_tiles + rest[0]) << bits | within;
 }
 
-/* Coordinates that the image has no axis for are ignored. Returns false outside it. */
-static bool locate(const Image *image, const int32_t *given, uint64_t *offset)
+bool locate_texel(const Image *image, const int32_t *given, uint64_t *offset)
 {
     int32_t position[AXES] = {0};
     for (unsigned axis = 0; axis < MIN(image->dimensions + image->is_array, AXES); axis++) {
@@ -111,7 +108,7 @@ static bool locate(const Image *image, const int32_t *given, uint64_t *offset)
     return true;
 }
 
-static Space memory_of(const Image *image)
+Space memory_of(const Image *image)
 {
     return (Space){.message = image->message, .kind = SPACE_VIRTUAL, .base = image->base};
 }
@@ -121,7 +118,7 @@ Colour image_read(const Image *image, const int32_t *position)
     uint8_t texel[LARGEST_TEXEL] = {0};
     uint64_t offset;
     Space memory = memory_of(image);
-    if (locate(image, position, &offset))
+    if (locate_texel(image, position, &offset))
         space_read(&memory, offset, 1, texel, texel_bytes(image->format));
     return unpack_texel(image->format, texel);
 }
@@ -132,7 +129,7 @@ void image_write(const Image *image, const int32_t *position, Colour colour)
     uint64_t offset;
     Space memory = memory_of(image);
     pack_texel(image->format, colour, texel);
-    if (locate(image, position, &offset))
+    if (locate_texel(image, position, &offset))
         space_write(&memory, offset, 1, texel, texel_bytes(image->format));
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "tools/sim/format.h"
-#include "tools/sim/send.h"
+#include "tools/sim/space.h"
 
 enum { AXES = 3 };
 
@@ -21,6 +21,11 @@ typedef struct {
 
 /* The image that the message's binding-table index names. */
 Image image_of(Message *message);
+
+Space memory_of(const Image *image);
+
+/* Coordinates that the image has no axis for are ignored. Returns false outside it. */
+bool locate_texel(const Image *image, const int32_t *given, uint64_t *offset);
 
 /* Outside the image, reads give what a texel of zeroes would, and writes are dropped. */
 Colour image_read(const Image *image, const int32_t *position);
