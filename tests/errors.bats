@@ -184,6 +184,22 @@ END
     refused_from lower "bad.cl:1: printf's %s needs a string literal"
 }
 
+@test "a printf that lacks an argument gets one warning, which -w and -Werror govern" {
+    echo 'kernel void k(int n) { printf("%d %d", n); }' >k.cl
+    run -0 genpipe cc k.cl -o k.zebin
+    [[ ${#lines[@]} -eq 1 && $output == 'printf: warning: k.cl:1: '* ]]
+    run -0 genpipe cc -w k.cl -o k.zebin
+    [ -z "$output" ]
+    cc_fails 1 'k.cl:1: ' -Werror k.cl
+}
+
+@test "cc hands a stage its options" {
+    echo 'kernel void k(global int *a, int i) { a[i] = 1; }' >k.cl
+    run -0 genpipe cc -v --assume-positive --stack=64 k.cl -o k.zebin
+    [[ $output == *'s2s -d tgllp --assume-positive |'*'lower -d tgllp --stack=64 |'* ]]
+    cc_fails 2 '--stack' --stack=much k.cl
+}
+
 @test "a mistake in the source gets clang's message alone" {
     echo 'kernel void k(void) { undeclared = 1; }' >bad.cl
     echo earlier >k.zebin

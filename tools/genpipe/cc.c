@@ -20,16 +20,29 @@ static const char disable_prefix[] = "--disable=";
 static const char usage[] =
     "usage: genpipe cc [OPTION...] FILE -o OUTPUT\n"
     "compile OpenCL C (.cl), SPIR-V (.spv) or LLVM IR (.bc, .ll) to a zebin; - is stdin\n\n"
-    "  -o OUTPUT         where to write; - is stdout\n"
-    "  -d DEVICE         the device to compile for\n"
-    "  --list-devices    print their names\n"
-    "  -S                write assembly\n"
-    "  --emit-llvm       stop after the front end\n"
+    "  -o OUTPUT           where to write; - is stdout\n"
+    "  -d DEVICE           the device to compile for\n"
+    "  --list-devices      print their names\n"
+    "  -S                  write assembly\n"
+    "  --emit-llvm         stop after the front end\n"
     "  --header NAME FILE  let #include \"NAME\" find FILE\n"
-    "  --disable=ID,...  turn optional rewrites off\n"
-    "  --time            add CPU times to the reports\n"
-    "  -v                print the pipeline\n"
+    "  --assume-positive   take it that no access lies before its argument\n"
+    "  --stack=BYTES       each work-item's room for allocas of variable size\n"
+    "  --disable=ID,...    turn optional rewrites off\n"
+    "  --time              add CPU times to the reports\n"
+    "  -v                  print the pipeline\n"
     "  -D, -U, -I, -w, -Werror, -g, -cl-*   OpenCL's build options";
+
+/* What cc hands on to one stage. A name that ends in '=' has a value after it. */
+static const struct {
+    const char *name;
+    StageId stage;
+} stage_options[] = {
+    {"--assume-positive", STAGE_S2S},
+    {"-w", STAGE_PRINTF},
+    {"-Werror", STAGE_PRINTF},
+    {"--stack=", STAGE_LOWER},
+};
 
 typedef struct {
     const char *name, *path;
@@ -39,7 +52,7 @@ typedef struct {
     const char *input, *output, *device, *disable;
     bool assembly, emit_llvm, verbose, time;
     int effects;
-    Command clang_options, link_options;
+    Command clang_options, link_options, stage_options[STAGE_COUNT];
     LIST(Header) headers;
 } Request;
 
@@ -53,9 +66,23 @@ static const char *take_value(char ***next)
     return **next;
 }
 
+static bool take_stage_option(Request *request, const char *word)
+{
+    for (size_t i = 0; i < COUNT_OF(stage_options); i++) {
+        const char *name = stage_options[i].name;
+        if (!strncmp(word, name, strlen(name) + !strchr(name, '='))) {
+            PUSH(request->stage_options[stage_options[i].stage], word);
+            return true;
+        }
+    }
+    return false;
+}
+
 static void take_build_option(Request *request, char ***next)
 {
     const BuildOption *option = find_build_option(**next);
+    if (take_stage_option(request, **next) && !option)
+        return;
     if (!option)
         fail_usage("unknown option '%s'", **next);
     request->effects |= option->effects;
@@ -65,6 +92,8 @@ static void take_build_option(Request *request, char ***next)
         PUSH(request->clang_options, take_value(next));
     if (option->effects & OPTION_CHANGES_IR)
         PUSH(request->link_options, option->name);
+    if (option->effects & OPTION_LARGE_BUFFERS)
+        PUSH(request->stage_options[STAGE_S2S], "--large-buffers");
 }
 
 static Request parse_request(char **argv)
@@ -176,6 +205,7 @@ static Command clang_command(const Request *request, const Device *device)
     /* Intel's compiler only warns of these, so programs written for it have them. */
     ADD_WORDS(&command, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
               "-Wno-error=implicit-int");
+    PUSH(command, "-Wno-format");            /* the printf stage knows more, and warns */
     if (request->effects & OPTION_CONTRACTS) /* or clang contracts only within a statement */
         PUSH(command, "-ffp-contract=fast-honor-pragmas");
     if (request->effects & OPTION_FLUSHES) /* clang takes the option itself for some targets only */
@@ -257,10 +287,9 @@ int cc_command(int argc, char **argv)
     else if (!is_ready)
         commands[count++] = clang_command(&request, device);
     for (StageId id = 0; id < STAGE_COUNT && !request.emit_llvm; id++) {
-        if (id == STAGE_S2S && request.effects & OPTION_LARGE_BUFFERS)
-            continue;
         Command *command = &commands[count++];
         ADD_WORDS(command, tool_path(stages[id].name), "-d", device->name);
+        add_words(command, request.stage_options[id].items, request.stage_options[id].count);
         if (request.disable)
             PUSH(*command, request.disable);
         if (request.time)
