@@ -58,6 +58,15 @@ refused() {
     done
 }
 
+@test "OpenCL C 2.0's variables, generic pointers, atomics and groups survive SPIR-V" {
+    local file=$ROOT/tests/spirv/language.cl
+    for producer in by_ocloc by_clang; do
+        $producer "$file" -cl-std=CL3.0
+        genpipe cc k.spv -o k.zebin
+        on_gpu "$BUILD/tests/launch" --script "$file" k.zebin
+    done
+}
+
 @test "integer dot products are taken only in the form that says which side is signed" {
     spirv-as --target-env spv1.4 "$ROOT/tests/spirv/dots.spvasm" -o k.spv
     # (2, -1, 3, 4) and (-2, 5, 7, 1), or with 255 and 254; the sums start near the largest int.

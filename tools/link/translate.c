@@ -31,10 +31,11 @@ static bool try_in_bounds(const Command *command, const Bytes *input, Bytes *out
 
 static Bytes run_translator(const char *name, Words words)
 {
-    /* It cannot read "-". */
+    /* It cannot read "-". In OpenCL C 1.2's builtins, atomics and barriers would lose their scope.
+     */
     Command command = {0};
     ADD_WORDS(&command, "llvm-spirv-15", "-r", "/proc/self/fd/0", "-o", "-",
-              "--spirv-target-env=CL1.2", "--spirv-gen-kernel-arg-name-md",
+              "--spirv-target-env=CL2.0", "--spirv-gen-kernel-arg-name-md",
               "--preserve-ocl-kernel-arg-type-metadata-through-string");
     Bytes input = {.items = (uint8_t *)words.items, .count = words.count * sizeof *words.items};
     Bytes bitcode, complaint;
