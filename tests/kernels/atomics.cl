@@ -14,8 +14,8 @@
         for (T old = 0, seen; (seen = op##_cmpxchg(cells + 15, old, old ^ x)) != old;)             \
             old = seen;
 
-#define KERNEL(op, T)                                                                              \
-    kernel void T##s(global T *in, global T *cells, global T *out)                                 \
+#define KERNEL(name, op, T)                                                                        \
+    kernel void name(global T *in, global T *cells, global T *out)                                 \
     {                                                                                              \
         local T shared[16];                                                                        \
         uint id = get_local_id(0);                                                                 \
@@ -31,6 +31,8 @@
     }
 
 // launch: ints global=70 local=35 int[70]:random int[16]:random int[32]
-KERNEL(atomic, int)
+KERNEL(ints, atomic, int)
+// launch: older_names global=70 local=35 int[70]:random int[16]:random int[32]
+KERNEL(older_names, atom, int)
 // launch: longs global=70 local=35 long[70]:random long[16]:random long[32]
-KERNEL(atom, long)
+KERNEL(longs, atom, long)

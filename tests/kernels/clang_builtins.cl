@@ -15,6 +15,15 @@ kernel void rounding(global float *x, global long *out)
     out[7] = __builtin_flt_rounds();
 }
 
+// launch: half_turns float[]:1.5,9 ==-1,0
+kernel void half_turns(global float *x)
+{
+    float sine, cosine;
+    __builtin_sincospif(x[0], &sine, &cosine);
+    x[0] = sine;
+    x[1] = cosine;
+}
+
 static int is_constant(int x)
 {
     return __builtin_constant_p(x);
@@ -37,7 +46,9 @@ kernel void questions(global int *in, global long *out)
     out[5] = annotated.field;
     out[6] = __builtin_readcyclecounter();
     out[7] = __builtin_readsteadycounter();
-    out[8] = (long)__builtin_return_address(0);
+    out[8] = (long)__builtin_return_address(0) | (long)__builtin_stack_address() |
+             (long)__builtin_dwarf_cfa();
+    __builtin_unwind_init();
     out[9] = __builtin_expect_with_probability(*in, 1, 0.5);
 }
 

@@ -307,6 +307,18 @@ static Value sine_and_cosine(const Call *c)
                       with_flags_of(c->call, intrinsic("cos", VALUES(c->x))));
 }
 
+static Value of_half_turns(const Call *c, const char *name)
+{
+    Value x = as_float(c->x);
+    return LLVMBuildFPCast(ir.builder, call_library(name, type_of(x), VALUES(x)), c->type, "");
+}
+
+static Value sine_and_cosine_of_half_turns(const Call *c)
+{
+    Value sine = of_half_turns(c, "_Z5sinpif");
+    return build_pair(type_of(c->call), sine, of_half_turns(c, "_Z5cospif"));
+}
+
 static Value to_half_bits(const Call *c)
 {
     return bits_of(cast(LLVMFPTrunc, c->x, LLVMHalfTypeInContext(ir.context)));
@@ -334,6 +346,7 @@ const Rule real_rules[] = {
     RULE("frexp", fraction_and_exponent, HALVES),
     RULE("modf", fraction_and_whole, HALVES),
     RULE("sincos", sine_and_cosine, HALVES),
+    RULE("sincospi", sine_and_cosine_of_half_turns, HALVES),
     RULE("fma", fused, .op = GEN_MAD),
     RULE("fmuladd", fused, .id = "fmuladd", .op = GEN_MAD),
     RULE("minnum", native, .op = GEN_FMIN),
