@@ -48,6 +48,7 @@ kernel void questions(global int *in, global long *out)
     out[7] = __builtin_readsteadycounter();
     out[8] = (long)__builtin_return_address(0) | (long)__builtin_stack_address() |
              (long)__builtin_dwarf_cfa();
+    out[8] |= __builtin_infer_alloc_token(*in);
     __builtin_unwind_init();
     out[9] = __builtin_expect_with_probability(*in, 1, 0.5);
 }

@@ -276,6 +276,7 @@ static const Rule rules[] = {
     RULE("frameaddress", fixed_answer, ),
     RULE("stackaddress", fixed_answer, ),
     RULE("eh.dwarf.cfa", fixed_answer, ),
+    RULE("alloc.token.id", fixed_answer, ),
     RULE("get.rounding", fixed_answer, .detail = 1 /* to nearest */),
     RULE("allow.runtime.check", fixed_answer, .detail = true),
     RULE("ptrmask", mask_pointer, ),
