@@ -636,6 +636,12 @@ END
     left_alone fast-math-fn k
     agrees_with_pocl_as
     left_alone fast-math-fn k
+    for function in exp exp10 log log10; do
+        echo "= half: call afn half @llvm.$function(half %hx)"
+    done | computes_as_lli
+    all_counted fast-math-fn
+    GENPIPE_DEVICE=skl computes_as_lli <<<'= double: call afn double @llvm.exp2(double 3.0)'
+    none_counted fast-math-fn
 }
 
 @test "powi: approximate where that is allowed, and -1 to the 16777217th is -1 (a trap)" {

@@ -34,10 +34,9 @@ static const char *intrinsic_of(Value function)
     } forms[] = {
         {"sqrt", "sqrt", 1},   {"exp", "exp", 1},     {"exp2", "exp2", 1},   {"exp10", "exp10", 1},
         {"log", "log", 1},     {"log2", "log2", 1},   {"log10", "log10", 1}, {"sin", "sin", 1},
-        {"cos", "cos", 1},     {"tan", "tan", 1},     {"pow", "pow", 2},     {"powr", "pow", 2},
-        {"pown", "powi", 2},   {"fmin", "minnum", 2}, {"fmax", "maxnum", 2}, {"fabs", "fabs", 1},
-        {"floor", "floor", 1}, {"ceil", "ceil", 1},   {"trunc", "trunc", 1}, {"fma", "fma", 3},
-        {"mad", "fmuladd", 3},
+        {"cos", "cos", 1},     {"tan", "tan", 1},     {"pow", "pow", 2},     {"pown", "powi", 2},
+        {"fmin", "minnum", 2}, {"fmax", "maxnum", 2}, {"fabs", "fabs", 1},   {"floor", "floor", 1},
+        {"ceil", "ceil", 1},   {"trunc", "trunc", 1}, {"fma", "fma", 3},     {"mad", "fmuladd", 3},
     };
     for (size_t i = 0; i < COUNT_OF(forms); i++)
         if (has_plain_name(function, forms[i].builtin) &&
@@ -47,11 +46,11 @@ static const char *intrinsic_of(Value function)
 }
 
 /* Inlining would lose the flags that allow an approximation, and the absence of the mark that lets
- * a root be inexact. */
+ * a root be inexact. OpenCL relaxes only floats, and lets every root of a half be inexact. */
 static bool keep_accuracy(Value call, const char *name)
 {
     LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type_of(call)));
-    if (kind != LLVMHalfTypeKind && kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
+    if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
         return false;
     bool is_fast =
         LLVMGetFastMathFlags(call) & LLVMFastMathApproxFunc && kind != LLVMDoubleTypeKind;
@@ -65,8 +64,6 @@ static bool keep_accuracy(Value call, const char *name)
         if (type_of(operands[i]) != (takes_integer && i ? ir.i32 : type_of(call)))
             return false;
     }
-    if (has_plain_name(callee_of(call), "powr")) /* whose base is not negative */
-        operands[0] = with_flags_of(call, intrinsic("fabs", VALUES(operand(call, 0))));
     replace(call, with_flags_of(call, intrinsic_for(type_of(call), takes_integer ? ir.i32 : NULL,
                                                     name, count, operands)));
     return true;
