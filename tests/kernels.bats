@@ -188,13 +188,19 @@ right_results() {
 FILES=({work_items,integers,vectors,floats,library,flow,memory,private,atomics}.cl
     {pipe,printf,stated,clang_builtins}.cl)
 
+# Those that need a sub-group size are left to lanes.bats.
+all_files() {
+    echo "${FILES[@]}" {calls,hazards,pressure,rewrites}.cl
+    ! has_doubles || echo doubles.cl
+}
+
 # code_of: a checksum of the stream on stdin, without what only tells the order of the stages.
 code_of() {
     llvm-dis-22 | grep -v -E '^(;|!|declare|attributes)' | sed -E 's/,? [!#][^ ]+//g' | cksum
 }
 
 @test "s2s, printf and intrin work in any order" {
-    for file in "${FILES[@]}"; do
+    for file in $(all_files); do
         front_end "$file" -w | genpipe prep >k.bc
         # Most orders give most files the code that their own tests have run.
         local tried
@@ -213,7 +219,7 @@ code_of() {
 }
 
 @test "the code is right without s2s, without match, and without both" {
-    for file in "${FILES[@]}"; do
+    for file in $(all_files); do
         front_end "$file" -w | through prep 'printf -w' >k.bc
         for rest in 'match emit' 's2s emit' emit; do
             echo "$file: $rest"
