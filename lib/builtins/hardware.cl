@@ -35,15 +35,7 @@ FUNCTION1(half_log, log(x))
 FUNCTION1(half_log10, log10(x))
 FUNCTION2(float, half_powr, powr(x, y))
 
-/* prep calls these in place of the builtins where relaxed math is allowed. */
-FUNCTION1(relaxed_exp, native_exp(x))
-FUNCTION1(relaxed_exp10, native_exp10(x))
-FUNCTION1(relaxed_log2, native_log2(x))
-FUNCTION1(relaxed_log, native_log(x))
-FUNCTION1(relaxed_log10, native_log10(x))
-FUNCTION1(relaxed_sin, native_sin(x))
-FUNCTION1(relaxed_cos, native_cos(x))
-FUNCTION1(relaxed_tan, native_tan(x))
+/* Where relaxed math is allowed, prep calls these for the builtins that it makes no intrinsics. */
 FUNCTION1(relaxed_sinpi, native_sin(M_PI_F *(x)))
 FUNCTION1(relaxed_cospi, native_cos(M_PI_F *(x)))
 FUNCTION2(float, relaxed_powr, native_powr(x, y))
@@ -54,8 +46,6 @@ static float signed_power(float x, float y, int parity)
     float size = native_powr(__builtin_fabsf(x), y);
     return as_float(as_uint(size) | (as_uint(x) & (uint)parity << 31));
 }
-FUNCTION2(float, relaxed_pow,
-          y == 2 ? x * x : signed_power(x, y, gen_to_unsigned(__builtin_fabsf(y))))
 
 OVERLOAD float relaxed_pown(float x, int n)
 {

@@ -13,7 +13,7 @@ typedef struct {
 } Case;
 
 static int length; /* of the vectors being swept */
-static bool relaxed, exact_roots, flushes;
+static bool relaxed, finite_only, exact_roots, flushes;
 
 #define ANY INFINITY
 #define ULPS(bound, half_bound) (is_half ? (half_bound) : (bound))

@@ -116,7 +116,7 @@ static Verdict judge_exactly(const Function *function, Case c, Real result, bool
 {
     Expectation expected = expect(function, &c);
     Real answer = expected.answer;
-    bool is_loose = relaxed || function->traits & FINITE;
+    bool is_loose = finite_only || function->traits & FINITE;
     bool is_finite = isfinite(rounded(answer));
     bool is_prescribed = answer == 0 || isinf(answer) || (c.x == 1 && answer == 1);
     Operands operands = operands_of(function, &c);
@@ -130,7 +130,7 @@ static Verdict judge_exactly(const Function *function, Case c, Real result, bool
         (flushes && result == 0 && fabsl(answer) < smallest_normal() + expected.bound * ulp(0)))
         return verdict;
     verdict.error = error_of(result, expected, is_prescribed && !is_loose,
-                             relaxed || flushed || function->traits & ANY_ZERO);
+                             finite_only || flushed || function->traits & ANY_ZERO);
     if (function->traits & UNIT && !relaxed && fabsl(result) > 1)
         verdict.error = INFINITY;
     return verdict;
@@ -348,8 +348,8 @@ int main(int argc, char **argv)
         if (LAST(lengths) < 1 || CASE_STEP % LAST(lengths))
             fail_usage("'%s' is not a vector length", word);
     }
-    relaxed = is_float &&
-              (strstr(options, "-cl-fast-relaxed-math") || strstr(options, "-cl-unsafe-math"));
+    finite_only = strstr(options, "-cl-fast-relaxed-math");
+    relaxed = finite_only && is_float; /* the other types keep their bounds */
     flushes = is_float && (relaxed || strstr(options, "-cl-denorms-are-zero"));
     exact_roots = strstr(options, "-cl-fp32-correctly-rounded-divide-sqrt");
 
