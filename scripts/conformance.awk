@@ -1,5 +1,5 @@
-# Judges the logs of scripts/conformance. Each input line is a test file and what it needs; the
-# variables `compilers`, `title`, `logs` and `exceptions` come from that script.
+# Judges the logs of scripts/conformance. Each input line is a test file;
+# the variables `compilers`, `title`, `logs` and `exceptions` come from that script.
 
 function record(compiler, file, subtest, outcome,    key) {
     key = file ": " subtest
@@ -43,15 +43,10 @@ function outcome(compiler, key) {
 }
 
 # Why it is acceptable that a subtest does not pass, or "" if it is not.
-function excuse(compiler, key,    need) {
-    need = needs[file_of[key]]
-    if (key in excepted && outcome("igc", key) != "pass")
-        return "listed exception"
-    if (outcome(compiler, key) != "skip" && outcome(compiler, file_of[key] ": (whole file)") != "skip")
+function excuse(compiler, key) {
+    if (outcome("igc", key) == "pass")
         return ""
-    if (compiler == "genpipe" && need != "nothing" && outcome("igc", key) != "skip")
-        return "needs " need
-    return outcome("igc", key) == "pass" ? "" : "skipped"
+    return key in excepted ? "listed exception" : outcome(compiler, key) == "skip" ? "skipped" : ""
 }
 
 function judge(compiler, key,    row, file) {
@@ -77,7 +72,6 @@ BEGIN {
 }
 
 {
-    needs[$1] = $2
     for (c = 1; c <= compiler_count; c++)
         read_log(compiler_list[c], $1)
 }
@@ -86,8 +80,7 @@ END {
     for (c = 1; c <= compiler_count; c++)
         for (k = 1; k <= key_count; k++)
             judge(compiler_list[c], keys[k])
-    row_count = split("pass,skipped,needs images,needs fp16,needs OpenCL C 2.0," \
-                      "listed exception,FAIL", rows, ",")
+    row_count = split("pass,skipped,listed exception,FAIL", rows, ",")
     printf "\n%s\n%-24s", title, NR " files"
     for (c = 1; c <= compiler_count; c++)
         printf "%9s", compiler_list[c]

@@ -2,67 +2,25 @@
 #include "tests/launch/launch.h"
 
 #include "lib/file.h"
+#include "tests/opencl.h"
 
-#include <stdio.h>
 #include <string.h>
 
-enum { MAX_PLATFORMS = 16 };
-
-static struct {
-    cl_device_id device;
-    cl_context context;
-    cl_command_queue queue;
-    cl_program program;
-} cl;
-
-static void check(cl_int status, const char *what)
-{
-    if (status != CL_SUCCESS)
-        fail("%s: OpenCL error %d", what, status);
-}
-
-void open_device(void)
-{
-    static const cl_device_type kinds[] = {CL_DEVICE_TYPE_GPU, CL_DEVICE_TYPE_ALL};
-    cl_platform_id platforms[MAX_PLATFORMS];
-    cl_uint count;
-    check(clGetPlatformIDs(MAX_PLATFORMS, platforms, &count), "finding a platform");
-    cl_int status = CL_DEVICE_NOT_FOUND;
-    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
-        for (size_t i = 0; i < MIN(count, MAX_PLATFORMS) && status; i++)
-            status = clGetDeviceIDs(platforms[i], kinds[kind], 1, &cl.device, NULL);
-    check(status, "finding a device");
-    cl.context = clCreateContext(NULL, 1, &cl.device, NULL, NULL, &status);
-    check(status, "creating a context");
-    cl.queue = clCreateCommandQueueWithProperties(cl.context, cl.device, NULL, &status);
-    check(status, "creating a queue");
-}
-
-static void print_build_log(void)
-{
-    size_t size = 0;
-    clGetProgramBuildInfo(cl.program, cl.device, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
-    char *log = allocate(size + 1, 1);
-    clGetProgramBuildInfo(cl.program, cl.device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-    fputs(log, stderr);
-    free(log);
-}
+static cl_program program;
 
 void build_program(const char *path, const char *options)
 {
+    open_first_device();
     Bytes file = read_file(path);
     cl_int status;
     if (file.count >= 4 && !memcmp(file.items, "\177ELF", 4))
-        cl.program = clCreateProgramWithBinary(cl.context, 1, &cl.device, &file.count,
-                                               (const uint8_t **)&file.items, NULL, &status);
+        program = clCreateProgramWithBinary(cl.context, 1, &cl.device, &file.count,
+                                            (const uint8_t **)&file.items, NULL, &status);
     else
-        cl.program = clCreateProgramWithSource(cl.context, 1, (const char **)&file.items,
-                                               &file.count, &status);
+        program = clCreateProgramWithSource(cl.context, 1, (const char **)&file.items, &file.count,
+                                            &status);
     check(status, path);
-    status = clBuildProgram(cl.program, 1, &cl.device, options, NULL, NULL);
-    if (status)
-        print_build_log();
-    check(status, format_text("building %s", path));
+    build_or_fail(program, options, path);
 }
 
 static const size_t corner[DIMENSIONS];
@@ -136,7 +94,7 @@ static cl_int set_argument(cl_kernel kernel, cl_uint index, const Argument *argu
 void execute(const Launch *launch)
 {
     cl_int status;
-    cl_kernel kernel = clCreateKernel(cl.program, launch->kernel, &status);
+    cl_kernel kernel = clCreateKernel(program, launch->kernel, &status);
     check(status, format_text("creating kernel %s", launch->kernel));
     for (size_t i = 0; i < launch->arguments.count; i++)
         check(set_argument(kernel, i, &launch->arguments.items[i]),

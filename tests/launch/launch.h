@@ -104,10 +104,9 @@ void define_macro(const char *name, const char *text);
 
 /* device.c */
 
-/* The first GPU, or else the first device. */
-void open_device(void);
-
+/* For the first GPU, or else the first device. */
 void build_program(const char *path, const char *options);
+
 void execute(const Launch *launch);
 
 /* Returns whether the device has changed the buffer. */

@@ -178,7 +178,6 @@ int main(int argc, char **argv)
     for (; optind < argc; optind++)
         PUSH(script.lines, format_text("launch: %s", argv[optind]));
 
-    open_device();
     build_program(program, script.options);
     bool launched = false;
     FOR_EACH (line, script.lines)
