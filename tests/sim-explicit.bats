@@ -32,3 +32,20 @@ igc_runs() {
         grep -q 'goto[.b]* (16|M0)' k.asm
     done
 }
+
+@test "sim explicit: IGC's division routines return to a thread that is wider than they are" {
+    export GENPIPE_DEVICE=dg2
+    cat >divide.ll <<'END'
+// launch: divide global=2 local=2 int[16]:ramp(0,7) int[16]:7 int[16] ==ramp
+kernel @divide(buffer_t %left, buffer_t %right, buffer_t %out) {
+  %a = call v16i32 @genx.oword.ld(i32 0, i32 %left, i32 0)
+  %b = call v16i32 @genx.oword.ld(i32 0, i32 %right, i32 0)
+  %q = sdiv v16i32 %a, %b
+  call void @genx.oword.st(i32 %out, i32 0, v16i32 %q)
+  ret void
+}
+END
+    igc_runs divide.ll divide.ll
+    disassemble k.zebin divide k
+    grep -q 'ret (16|M0)' k.asm
+}

@@ -30,19 +30,21 @@ static uint32_t channels_of(const Instruction *instruction)
 static bool may_have_bystanders(const Pair *pair)
 {
     Opcode opcode = pair->instruction->opcode;
-    return (opcode == OP_GOTO || opcode == OP_JOIN) && pair->launch->stats.simd == MAX_LANES;
+    return (opcode == OP_GOTO || opcode == OP_JOIN || opcode == OP_CALL || opcode == OP_RET) &&
+           pair->launch->stats.simd == MAX_LANES;
 }
 
 /* A math macro is wrapped in an `if` of its own few channels, which leaves the others alone. */
 static uint32_t deciding_channels(const Pair *pair)
 {
     const Instruction *instruction = pair->instruction;
-    bool is_macro = (instruction->opcode == OP_IF || instruction->opcode == OP_ENDIF) &&
+    Opcode opcode = instruction->opcode;
+    bool is_macro = (opcode == OP_IF || opcode == OP_ELSE || opcode == OP_ENDIF) &&
                     pair->launch->model->has_math_macros;
     return is_macro || may_have_bystanders(pair) ? channels_of(instruction) : UINT32_MAX;
 }
 
-/* The channels beyond a narrow goto have no say: they are off exactly while all others are. */
+/* The channels beyond a narrow branch have no say: they are off exactly while all others are. */
 static void settle_bystanders(Thread *thread)
 {
     if (!may_have_bystanders(thread->pair))
@@ -191,7 +193,7 @@ static uint32_t return_from_call(Pair *pair)
         uint32_t returning = passing_channels(thread);
         suspend(thread, returning, load_dword(thread->registers + link));
         thread->call_mask &= ~returning;
-        all_done &= !is_in_routine(thread) || !thread->call_mask;
+        all_done &= !is_in_routine(thread) || !(thread->call_mask & deciding_channels(pair));
     }
     if (!all_done)
         return go_on_or_skip(pair, following(pair));

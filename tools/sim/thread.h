@@ -64,7 +64,7 @@ typedef struct {
     /* Each dispatched channel is either active or waits for the thread to reach its resume_at. */
     uint32_t active, waiting;
     uint32_t resume_at[MAX_LANES];
-    uint32_t bystanders; /* or it is beyond a narrow goto that all others took; see branch.c */
+    uint32_t bystanders; /* or it is beyond a narrow branch that all others took; see branch.c */
     uint32_t call_mask;  /* the channels that are in the current subroutine */
     unsigned call_depth;
     bool is_on; /* its NoMask instructions run; see branch.c */
