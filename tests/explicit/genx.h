@@ -18,10 +18,12 @@ constexpr buffer_t LOCAL_MEMORY = 254;
 
 #define kernel extern "C" void
 #define SLM(bytes)
-#define INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE __attribute__((always_inline))
+#define INLINE static inline ALWAYS_INLINE
 #define UNROLLED _Pragma("unroll") for
 #define ROLLED _Pragma("nounroll") for
-#define PURE(name) template <class R, class... A> __attribute__((const)) R genx_##name(A...) noexcept
+#define PURE(name) \
+    template <class R, class... A> __attribute__((const)) R genx_##name(A...) noexcept
 #define IMPURE(name) template <class R = void, class... A> R genx_##name(A...) noexcept
 
 PURE(rdregioni);

@@ -100,6 +100,8 @@ function describe_kernel(name, parameters,    words, count, i, kinds, zeroes, de
     count = split(signatures[name], words, ", ")
     for (i = 1; i <= count; i++) {
         comma = i > 1 ? ", " : ""
+        if (words[i] ~ /\*/)
+            words[i] = "svmptr_t"
         kinds = kinds comma "i32 " (words[i] in kind_of ? kind_of[words[i]] : 0)
         zeroes = zeroes comma "i32 0"
         descriptors = descriptors comma "!\"" (words[i] in kind_of ? words[i] : "") "\""
@@ -122,10 +124,11 @@ function parameters_of(line) {
 
 BEGIN {
     reals["f16"] = "half"; reals["f32"] = "float"; reals["f64"] = "double"
-    kind_of["svmptr_t"] = 0; kind_of["sampler_t"] = 1; kind_of["buffer_t"] = kind_of["image2d_t"] = 2
+    kind_of["svmptr_t"] = 0; kind_of["sampler_t"] = 1
+    kind_of["buffer_t"] = kind_of["image2d_t"] = kind_of["image3d_t"] = 2
     VECTOR = "v[0-9]+(i[0-9]+|f16|f32|f64)"
     # Intrinsics that have only one signature.
-    PLAIN = "^genx.(group.id|thread|get|s?barrier|fence|print.buffer)"
+    PLAIN = "^genx.(group.id|thread|get|s?barrier|fence|slm.init|print.buffer)"
     print "target datalayout = \"e-p:64:64-i64:64-n8:16:32:64\""
     print "target triple = \"genx64-unknown-unknown\""
 }
@@ -147,7 +150,7 @@ NR == FNR {
 }
 
 /^(target|source_filename|declare.*@_Z[0-9]+genx_)/ { next }
-/^;/ { next }
+/^(;|\/\/)/ { next }
 {
     sub(/@_Z[0-9]+genx_/, "@genx_")
     $0 = expand_vectors($0)
@@ -157,7 +160,7 @@ NR == FNR {
     name = kernel_name($0)
     parameters = parameters_of($0)
     gsub(/svmptr_t/, "i64", parameters)
-    gsub(/(buffer|image2d|sampler)_t/, "i32", parameters)
+    gsub(/(buffer|image[23]d|sampler)_t/, "i32", parameters)
     sub(/\) (SLM|local_unnamed_addr|#|{).*/, ")", parameters)
     describe_kernel(name, parameters)
     $0 = "define dllexport spir_kernel void @" name "(" parameters \

@@ -1,5 +1,5 @@
 # Explicit-SIMD modules, for tests/explicit.bats and scripts/bench-explicit. A module's source is
-# C++ on genx.h, or IR with the shorthands of module.awk. Both compilers get the same LLVM 14 bitcode.
+# C++ on genx.h, or IR with the shorthands of module.awk. Both compilers get one LLVM 14 bitcode.
 
 EXPLICIT=$ROOT/tests/explicit
 
