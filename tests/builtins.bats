@@ -7,6 +7,11 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
 }
 
+# simulate DEVICE: switches to it, unless the GPU is a real one.
+simulate() {
+    [[ ${GPU:-} == real ]] || export GENPIPE_DEVICE=$1
+}
+
 sweep() {
     with_ours "$BUILD/tests/accuracy/sweep" "$@"
 }
@@ -14,6 +19,7 @@ sweep() {
 @test "the library defines every builtin that clang declares" {
     # Those with generic pointers, atomics, sub-groups and images have their own tests.
     local extensions=-all,+cl_khr_fp16,+cl_khr_fp64,+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_images
+    extensions+=,+__opencl_c_work_group_collective_functions
     for standard in CL1.2 CL3.0; do
         clang-22 -target spir64 -x cl -cl-std=$standard -cl-no-stdinc -include opencl-c.h \
             -Xclang -cl-ext=$extensions -fsyntax-only -Xclang -ast-dump=json /dev/null
@@ -28,7 +34,7 @@ sweep() {
 }
 
 @test "double math is within its bounds" {
-    [[ ${GPU:-} == real ]] || export GENPIPE_DEVICE=skl
+    simulate skl
     has_doubles || skip 'needs doubles'
     sweep --lengths 1 double
 }
@@ -52,4 +58,26 @@ sweep() {
 
 @test "conversions are exact in every mode" {
     with_ours "$BUILD/tests/accuracy/conversions" 1 float
+}
+
+# collectives RUNNER TYPE LEAST MOST
+collectives() {
+    echo "$*"
+    "$1" "$BUILD/tests/launch" --options "-DT=$2 -DLEAST=$3 -DMOST=$4" "$ROOT/tests/kernels/work_groups.cl"
+}
+
+@test "work-group functions" {
+    for device in "${DEVICES[@]}"; do
+        simulate "$device"
+        collectives with_ours int INT_MIN INT_MAX
+        collectives with_ours ulong 0 ULONG_MAX
+        collectives with_ours float -INFINITY INFINITY
+        if has_doubles; then collectives with_ours double -INFINITY INFINITY; fi
+    done
+    collectives with_ours uint 0 UINT_MAX
+    collectives with_ours long LONG_MIN LONG_MAX
+}
+
+@test "Intel's compiler passes the test of work-group functions too" {
+    collectives with_igc int INT_MIN INT_MAX
 }
