@@ -83,6 +83,26 @@ agrees() {
     with_ours "$BUILD/tests/launch" "$KERNELS/stated.cl"
 }
 
+# in_both_versions FILE: as OpenCL C 2.0 and 3.0, where builtins also have overloads for each space.
+in_both_versions() {
+    for version in CL2.0 CL3.0; do
+        sed "s/-cl-std=CL2.0/-cl-std=$version/" "$KERNELS/$1" >k.cl
+        with_ours "$BUILD/tests/launch" k.cl
+    done
+}
+
+@test "generic pointers, and variables at program scope" {
+    in_both_versions generic.cl
+    front_end generic.cl | through "${STAGES[@]}" >k.zebin
+    run ! figure generic known <k.zebin
+    run ! figure kept known <k.zebin
+    [ "$(figure private_bytes known <k.zebin)" -eq 0 ]
+}
+
+@test "C11's atomics" {
+    in_both_versions c11_atomics.cl
+}
+
 @test "printf" {
     with_ours "$BUILD/tests/launch" "$KERNELS/printf.cl" >printed
     diff "$KERNELS/printf.txt" printed
@@ -180,13 +200,13 @@ right_results() {
     case $1 in
     pipe.cl) pipe_works k.zebin ;;
     printf.cl) run_binary "$1" k.zebin | diff "$KERNELS/printf.txt" - ;;
-    stated.cl | clang_builtins.cl) run_binary "$1" k.zebin >/dev/null ;;
+    stated.cl | generic.cl | c11_atomics.cl | clang_builtins.cl) run_binary "$1" k.zebin >/dev/null ;;
     *) binary_agrees "$1" k.zebin ;;
     esac
 }
 
 FILES=({work_items,integers,vectors,floats,library,flow,memory,private,atomics}.cl
-    {pipe,printf,stated,clang_builtins}.cl)
+    {pipe,printf,stated,generic,c11_atomics,clang_builtins}.cl)
 
 # Those that need a sub-group size are left to lanes.bats.
 all_files() {

@@ -51,7 +51,8 @@ static void write_address(const Symbol *owner, uint64_t offset, Value address)
                  bit_width(type_of(address)) != 64)
             break;
     }
-    if (get_constant(address, &step)) {
+    step = 0;
+    if (LLVMIsNull(address) || get_constant(address, &step)) {
         step += addend;
         memcpy(data.sections[owner->section].bytes.items + offset, &step, sizeof step);
     } else if (LLVMIsAGlobalVariable(address) && space_of(address) != SPACE_LOCAL) {
