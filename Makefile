@@ -32,7 +32,7 @@ PREP_OBJECTS != $(OBJECTS_OF) tools/prep/*.c
 S2S_OBJECTS != $(OBJECTS_OF) tools/s2s/*.c
 PRINTF_OBJECTS != $(OBJECTS_OF) tools/printf/*.c
 INTRIN_OBJECTS != $(OBJECTS_OF) tools/intrin/*.c
-LOWER_OBJECTS != $(OBJECTS_OF) tools/lower/*.c
+LOWER_OBJECTS != $(OBJECTS_OF) tools/lower/*.c tools/lower/*/*.c
 MATCH_OBJECTS != $(OBJECTS_OF) tools/match/*.c
 EMIT_OBJECTS != $(OBJECTS_OF) tools/emit/*.c
 SIM_OBJECTS != $(OBJECTS_OF) tools/sim/*.c
@@ -87,6 +87,7 @@ corpus: ready
 
 bench: ready
 	scripts/bench $(BUILD)
+	scripts/bench-explicit $(BUILD)
 
 accuracy: ready
 	scripts/accuracy $(BUILD)
@@ -124,8 +125,8 @@ $(LIBEXEC)/emit: $(EMIT_OBJECTS)
 $(OBJ)/mkbuiltins: $(OBJ)/tools/mkbuiltins/main.o
 $(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@ $$($(OBJECTS_OF) tools/$(@F)/*.c) $(LIBRARY) \
-		$(LLVM_LIBS) -lyaml
+	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@ $$($(OBJECTS_OF) $$(find tools/$(@F) -name '*.c' | sort)) \
+		$(LIBRARY) $(LLVM_LIBS) -lyaml
 
 $(BUILD)/bin/genpipe: $(GENPIPE_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)

@@ -149,3 +149,13 @@ Value for_each_space(Value user, Value pointer, Value space, unsigned others,
 {
     return branch_on_space(user, user, pointer, space, others, build);
 }
+
+void declare_surface(unsigned argument)
+{
+    unsigned space = SPACE_SURFACE + argument;
+    if (bit_width(LLVMPointerTypeInContext(ir.context, space)) == 32)
+        return;
+    char *layout = format_text("%s-p%u:32:32", LLVMGetDataLayoutStr(ir.module), space);
+    LLVMSetDataLayout(ir.module, layout);
+    free(layout);
+}

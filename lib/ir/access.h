@@ -32,6 +32,9 @@ unsigned parameter_alignment(Value function, unsigned index);
 /* False where the two pointers' address spaces keep them apart. */
 bool may_share_memory(Value a, Value b);
 
+/* Makes the pointers into that argument's surface 32 bits wide. */
+void declare_surface(unsigned argument);
+
 Value in_space(Value pointer, unsigned space);
 
 /* The space that a generic pointer leads into, as an i32: private, local, or else global. */

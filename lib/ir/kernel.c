@@ -98,6 +98,15 @@ bool is_explicit(Value kernel)
     return get_number_attribute(kernel, EXPLICIT_ATTRIBUTE);
 }
 
+const char *explicit_name(Value function)
+{
+    static const char *const prefixes[] = {"llvm.genx.", "llvm.vc.internal."};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (!strncmp(name_of(function), prefixes[i], strlen(prefixes[i])))
+            return name_of(function) + strlen(prefixes[i]);
+    return NULL;
+}
+
 bool is_simd_width(uint64_t lanes)
 {
     return lanes == 8 || lanes == 16 || lanes == 32;

@@ -33,6 +33,11 @@ void place_callees_above(Value kernel);
 #define EXPLICIT_ATTRIBUTE "gen.explicit"
 bool is_explicit(Value kernel);
 
+/* Such kernels come in modules for this target, and call intrinsics that LLVM does not know. This
+ * is the name of one without its prefix, or NULL for another function. */
+#define EXPLICIT_TARGET "genx64"
+const char *explicit_name(Value function);
+
 bool is_simd_width(uint64_t lanes);
 
 /* The lanes that a thread must have, or 0 if emit may choose. */

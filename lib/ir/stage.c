@@ -1,6 +1,7 @@
 #include "lib/ir/stage.h"
 
 #include "lib/file.h"
+#include "lib/ir/kernel.h"
 #include "lib/ir/legal.h"
 #include "lib/ir/report.h"
 #include "lib/process.h"
@@ -145,8 +146,9 @@ static Stream load(const Bytes *input, bool lazy)
     ir.module = read_bitcode(stream.payload, lazy);
     blame_input_for_crashes(lazy); /* whose reading goes on in prep */
     const char *target = LLVMGetTarget(ir.module);
-    if (strncmp(target, "spir64", strlen("spir64")) != 0)
-        fail("the module is for the target '%s', not for spir64", target);
+    if (strncmp(target, "spir64", strlen("spir64")) != 0 &&
+        strncmp(target, EXPLICIT_TARGET, strlen(EXPLICIT_TARGET)) != 0)
+        fail("the module is for the target '%s', not for spir64 or " EXPLICIT_TARGET, target);
     choose_device();
     return stream;
 }

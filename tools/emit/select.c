@@ -375,6 +375,15 @@ static Operand select_value(Selector *s)
     return select_form(s, &instruction_forms[opcode], LLVMGetNumOperands(s->current));
 }
 
+static bool is_read_in_other_block(Value instruction)
+{
+    FOR_USERS (user, instruction)
+        if (LLVMIsAPHINode(user) ||
+            LLVMGetInstructionParent(user) != LLVMGetInstructionParent(instruction))
+            return true;
+    return false;
+}
+
 static void select_instruction(Selector *s, Value instruction)
 {
     s->current = instruction;
@@ -387,6 +396,9 @@ static void select_instruction(Selector *s, Value instruction)
         return;
     /* A view of a scalar must not stand for a value that outlives it, past a divergent loop. */
     if (!s->is_scalar && result.file == FILE_VARIABLE && !is_vector(s->kernel, result))
+        result = copy(s, result);
+    /* In a branch that only some lanes take, only their part of a register is sure to be there. */
+    if (result.region && is_read_in_other_block(instruction))
         result = copy(s, result);
     remember(s, instruction, result.modifiers || is_field(result) ? result : natural(s, result));
 }

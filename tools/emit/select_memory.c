@@ -93,11 +93,11 @@ static Access describe_access(Selector *s, GenOp op)
     } else if (space == SPACE_LOCAL) {
         access.memory = MEMORY_LOCAL;
         access.surface = SURFACE_LOCAL;
-    } else if (space == SPACE_CONSTANT) {
-        access.memory = 0;
-    } else if (space != SPACE_GLOBAL) {
+    } else if (!is_buffer_space(space)) {
         access.surface = surface_of_argument(s, space - SPACE_SURFACE);
     }
+    if (space == SPACE_CONSTANT || (op == GEN_LOAD && is_invariant_load(s->current)))
+        access.memory = 0;
     return access;
 }
 

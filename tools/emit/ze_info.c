@@ -92,10 +92,16 @@ static const char *access_type(char letter)
                                       : "readonly";
 }
 
+/* On Xe-LP the runtime lets L1 cache a buffer that is only read, and no store invalidates that. So
+ * it is not told if the same buffer may come as an argument that is written. */
 static char buffer_access(Value kernel, unsigned index)
 {
     const char *letters = get_text_attribute(kernel, ACCESS_ATTRIBUTE);
-    return index < strlen(letters) && !is_explicit(kernel) ? letters[index] : READS_AND_WRITES;
+    if (index >= strlen(letters) || is_explicit(kernel))
+        return READS_AND_WRITES;
+    bool is_alone = LLVMGetEnumAttributeAtIndex(kernel, index + 1, attribute_kind("noalias")) ||
+                    (!strchr(letters, ONLY_WRITES) && !strchr(letters, READS_AND_WRITES));
+    return letters[index] == ONLY_READS && !is_alone ? READS_AND_WRITES : letters[index];
 }
 
 /* Leaves the entry open. */

@@ -8,11 +8,9 @@ void forget_local_lock(void)
     local_lock = NULL;
 }
 
-GenAtomic atomic_operation(Value instruction)
+GenAtomic atomic_for(LLVMAtomicRMWBinOp operation)
 {
-    if (LLVMIsAAtomicCmpXchgInst(instruction))
-        return ATOMIC_COMPARE_EXCHANGE;
-    switch (LLVMGetAtomicRMWBinOp(instruction)) {
+    switch (operation) {
     case LLVMAtomicRMWBinOpXchg: return ATOMIC_EXCHANGE;
     case LLVMAtomicRMWBinOpAdd: return ATOMIC_ADD;
     case LLVMAtomicRMWBinOpSub: return ATOMIC_SUB;
@@ -25,6 +23,12 @@ GenAtomic atomic_operation(Value instruction)
     case LLVMAtomicRMWBinOpUMin: return ATOMIC_UMIN;
     default: return ATOMIC_COUNT;
     }
+}
+
+GenAtomic atomic_operation(Value instruction)
+{
+    return LLVMIsAAtomicCmpXchgInst(instruction) ? ATOMIC_COMPARE_EXCHANGE
+                                                 : atomic_for(LLVMGetAtomicRMWBinOp(instruction));
 }
 
 static void create_local_lock(Value kernel)

@@ -212,13 +212,26 @@ static Value combine(const Call *c, Value x, Value y)
                             : binary_like(c->call, c->rule->detail, x, y);
 }
 
-/* Halving keeps the chain of dependent operations short. */
-static Value reduce_lanes(const Call *c, Value vector, unsigned first, unsigned count)
+static Value some_lanes(Value vector, unsigned first, unsigned count)
 {
+    Value *indices = NEW_ARRAY(Value, count);
+    for (unsigned i = 0; i < count; i++)
+        indices[i] = word(first + i);
+    Value lanes = LLVMBuildShuffleVector(ir.builder, vector, LLVMGetPoison(type_of(vector)),
+                                         LLVMConstVector(indices, count), "");
+    free(indices);
+    return lanes;
+}
+
+/* Halving keeps the chain of dependent operations short. */
+static Value reduce_lanes(const Call *c, Value vector)
+{
+    unsigned count = lane_count(type_of(vector));
     if (count == 1)
-        return element_at(vector, first);
-    Value low = reduce_lanes(c, vector, first, count / 2);
-    return combine(c, low, reduce_lanes(c, vector, first + count / 2, count - count / 2));
+        return element_at(vector, 0);
+    Value low = some_lanes(vector, 0, count / 2);
+    Value result = reduce_lanes(c, combine(c, low, some_lanes(vector, count / 2, count / 2)));
+    return count % 2 ? combine(c, result, element_at(vector, count - 1)) : result;
 }
 
 static Value reduce(const Call *c)
@@ -227,7 +240,7 @@ static Value reduce(const Call *c)
     unsigned lanes = lane_count(type_of(vector));
     if (!start || LLVMGetFastMathFlags(c->call) & LLVMFastMathAllowReassoc) {
         report_rewrite("reduce");
-        Value result = reduce_lanes(c, vector, 0, lanes);
+        Value result = reduce_lanes(c, vector);
         return start ? combine(c, start, result) : result;
     }
     report_rewrite("reduce-ordered");

@@ -52,6 +52,7 @@ Value convert_to_integer(Type type, Value real, bool is_signed);
 /* atomics.c */
 void forget_local_lock(void);
 GenAtomic atomic_operation(Value instruction); /* ATOMIC_COUNT if the hardware has none */
+GenAtomic atomic_for(LLVMAtomicRMWBinOp operation);
 Value expand_atomic(Value instruction);
 
 /* expand.c */
@@ -68,5 +69,8 @@ Value narrow(Value integer, Type type, bool is_signed);
 Value negate(Value integer);
 Value magnitude_of(Value integer);
 Value build_pair(Type type, Value first, Value second);
+
+/* explicit/: leaves an explicit-SIMD kernel without vectors, and without its intrinsics. */
+void lower_explicit(Value kernel);
 
 void split_kernel(Value kernel);

@@ -6,6 +6,9 @@
 #include "lib/ir/stage.h"
 #include "tools/lower/lower.h"
 
+/* Kernel attribute: its vectors are rows already. Those that opt makes of them are a lane's own. */
+#define ROWS_ATTRIBUTE "gen.rows"
+
 static void regularize_flow(Value kernel)
 {
     if (!has_regular_flow(kernel))
@@ -44,6 +47,11 @@ int main(int argc, char **argv)
         fail_usage("--stack takes a number of bytes, below 1 GiB");
     FOR_KERNELS (kernel) {
         report_select(kernel);
+        if (is_explicit(kernel) && !get_number_attribute(kernel, ROWS_ATTRIBUTE)) {
+            regularize_flow(kernel);
+            lower_explicit(kernel);
+            set_number_attribute(kernel, ROWS_ATTRIBUTE, 1);
+        }
         lay_out_stack(kernel, stack_bytes);
     }
     expand_module();

@@ -28,7 +28,7 @@ void check_calls(Value kernel)
             fail_at(call, "inline assembly and indirect calls are not supported");
         const char *name = name_of(callee);
         if (LLVMGetIntrinsicID(callee) || gen_op_of(call) || !strcmp(name, "printf") ||
-            !strcmp(name, PRINTF_TO_BUFFER))
+            !strcmp(name, PRINTF_TO_BUFFER) || (explicit_name(callee) && is_explicit(kernel)))
             continue;
         int length;
         const char *plain = plain_name(callee, &length);

@@ -124,6 +124,7 @@ static void expand_rare_intrinsics(void)
 int main(int argc, char **argv)
 {
     stage_begin(STAGE_PREP, argc, argv, NULL);
+    bool has_explicit_kernels = import_explicit_kernels();
     load_what_kernels_reach();
     verify_module(false);
     blame_input_for_crashes(false);
@@ -133,7 +134,7 @@ int main(int argc, char **argv)
     replace_builtin_calls();
     pass_images_by_handle();
     link_builtins();
-    keep_subroutines();
+    keep_subroutines(!has_explicit_kernels); /* whose vectors live in registers, not in memory */
     inline_everything(BEFORE_INLINING);
     FOR_KERNELS (kernel) {
         /* There is no C library here for LLVM to call in place of a loop or a printf. */

@@ -17,6 +17,9 @@ bool replace_c11_atomic(Value call);
 const char *plain_name(Value function, int *length);
 bool has_plain_name(Value function, const char *name);
 
+/* explicit.c: returns whether there are any. */
+bool import_explicit_kernels(void);
+
 /* generic.c */
 
 /* The same for a builtin that takes a generic pointer. */

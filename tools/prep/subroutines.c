@@ -186,7 +186,7 @@ static uint64_t make_subroutine(Value function)
     return MAX(arguments_end, result_end);
 }
 
-void keep_subroutines(void)
+void keep_subroutines(bool keeps_any)
 {
     Graph graph = {0};
     bool is_huge = false;
@@ -194,8 +194,10 @@ void keep_subroutines(void)
         const Callee *known = map_get(&graph.by_function, kernel);
         is_huge |= (known ? known : visit(&graph, kernel, 0))->size > HUGE_KERNEL;
     }
-    FOR_EACH (callee, graph.callees_first)
+    FOR_EACH (callee, graph.callees_first) {
+        (*callee)->must_be_inlined |= !keeps_any;
         decide(&graph, *callee, is_huge);
+    }
     uint64_t argument_bytes = 0;
     while (graph.callees_first.count) { /* so that each follows its callers in the module */
         const Callee *callee = POP(graph.callees_first);

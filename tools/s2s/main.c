@@ -159,18 +159,10 @@ static const char *why_kept(const Promoter *p, Value access, int index, const ch
 
 static void bind_surface(Promoter *p, unsigned index)
 {
-    static Map declared;
-    Type type = LLVMPointerTypeInContext(ir.context, SPACE_SURFACE + index);
     report_rewrite("surface-space");
     p->arguments[index].has_surface = true;
     p->free_surfaces--;
-    if (map_number(&declared, type))
-        return;
-    map_set_number(&declared, type, true);
-    char *layout =
-        format_text("%s-p%u:32:32", LLVMGetDataLayoutStr(ir.module), SPACE_SURFACE + index);
-    LLVMSetDataLayout(ir.module, layout);
-    free(layout);
+    declare_surface(index);
 }
 
 /* Gives the access's argument a surface, if it can use one, and notes what it needs of it. */

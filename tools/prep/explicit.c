@@ -1,0 +1,183 @@
+/* Explicit-SIMD kernels. Each gets a wrapper with OpenCL's kind of arguments, so that the later
+ * stages and the runtime need know only one kind. */
+#include "lib/ir/access.h"
+#include "lib/ir/build.h"
+#include "lib/ir/kernel.h"
+#include "tools/prep/prep.h"
+
+#include <string.h>
+
+#define KERNELS_METADATA "genx.kernels"
+
+enum { ENTRY_FUNCTION, ENTRY_NAME, ENTRY_KINDS, ENTRY_LOCAL_BYTES, ENTRY_DESCRIPTIONS = 6 };
+enum { KIND_GENERAL, KIND_SAMPLER, KIND_SURFACE, KIND_MASK = 7 };
+
+typedef struct {
+    Type type;
+    const char *object, *access; /* as OpenCL C names them */
+} Argument;
+
+static Value node_operand(Value node, unsigned index)
+{
+    return node && LLVMIsAMDNode(node) && (int)index < LLVMGetNumOperands(node)
+               ? operand(node, index)
+               : NULL;
+}
+
+static char *text_of(Value string)
+{
+    unsigned length = 0;
+    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
+    return format_text("%.*s", (int)length, text ? text : "");
+}
+
+static uint64_t number_of(Value value)
+{
+    uint64_t number;
+    return value && get_constant(value, &number) ? number : 0;
+}
+
+static char *parameter_text(Value function, unsigned index, const char *name)
+{
+    LLVMAttributeRef attribute =
+        LLVMGetStringAttributeAtIndex(function, index + 1, name, strlen(name));
+    unsigned length = 0;
+    const char *text = attribute ? LLVMGetStringAttributeValue(attribute, &length) : "";
+    return format_text("%.*s", (int)length, text);
+}
+
+static const char *first_word(const char *description, const char *const *words)
+{
+    while (words[1] && !has_word(description, *words))
+        words++;
+    return *words;
+}
+
+static Argument describe(Type type, unsigned kind, const char *description)
+{
+    static const char *const accesses[] = {"read_only", "write_only", "read_write", NULL};
+    static const char *const images[] = {"image1d_t",
+                                         "image1d_array_t",
+                                         "image1d_buffer_t",
+                                         "image2d_array_t",
+                                         "image3d_t",
+                                         "image2d_media_block_t",
+                                         NULL};
+    Argument argument = {type, "", first_word(description, accesses)};
+    if (kind == KIND_SAMPLER || (kind == KIND_SURFACE && strstr(description, "image"))) {
+        argument.object = kind == KIND_SAMPLER ? "sampler_t" : first_word(description, images);
+        argument.type = LLVMTargetExtTypeInContext(ir.context, "spirv.Image", NULL, 0, NULL, 0);
+    } else if (kind == KIND_SURFACE || has_word(description, "svmptr_t")) {
+        argument.type = LLVMPointerTypeInContext(ir.context, SPACE_GLOBAL);
+    } else if (LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
+               !is_buffer_space(LLVMGetPointerAddressSpace(type))) {
+        argument.type = ir.i64;
+    }
+    return argument;
+}
+
+static Value converted(Value value, Type type)
+{
+    bool is_pointer = kind_of(value) == LLVMPointerTypeKind;
+    if (LLVMGetTypeKind(type) == LLVMPointerTypeKind)
+        return is_pointer ? in_space(value, LLVMGetPointerAddressSpace(type))
+                          : cast(LLVMIntToPtr, value, type);
+    return is_pointer ? cast(LLVMPtrToInt, value, type) : resize(value, type, false);
+}
+
+static void set_texts(Value kernel, const char *name, unsigned count, LLVMMetadataRef *texts)
+{
+    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindIDInContext(ir.context, name, strlen(name)),
+                          LLVMMDNodeInContext2(ir.context, texts, count));
+}
+
+static LLVMMetadataRef as_metadata(const char *text)
+{
+    return LLVMMDStringInContext2(ir.context, text, strlen(text));
+}
+
+/* `entry` is its node in the list of kernels, or NULL if attributes describe it. */
+static void wrap_kernel(Value body, Value entry)
+{
+    unsigned count = LLVMCountParams(body);
+    Type *types = NEW_ARRAY(Type, count), signature = LLVMGlobalGetValueType(body);
+    Value *operands = NEW_ARRAY(Value, count);
+    LLVMMetadataRef *objects = NEW_ARRAY(LLVMMetadataRef, 2 * count), *accesses = objects + count;
+    char *name =
+        entry ? text_of(node_operand(entry, ENTRY_NAME)) : format_text("%s", name_of(body));
+    for (unsigned i = 0; i < count; i++) {
+        char *kind_text = parameter_text(body, i, "VCArgumentKind");
+        char *description = entry
+                                ? text_of(node_operand(node_operand(entry, ENTRY_DESCRIPTIONS), i))
+                                : parameter_text(body, i, "VCArgumentDesc");
+        unsigned kind =
+            KIND_MASK & (entry ? number_of(node_operand(node_operand(entry, ENTRY_KINDS), i))
+                               : strtoul(kind_text, NULL, 10));
+        Value own = LLVMGetParam(body, i);
+        Argument argument = describe(type_of(own), kind, description);
+        if (kind > KIND_SURFACE || by_value_type(body, i) ||
+            (argument.type != type_of(own) && kind_of(own) != LLVMIntegerTypeKind &&
+             kind_of(own) != LLVMPointerTypeKind))
+            fail("%s: argument %u is of a kind that is not supported", name, i);
+        types[i] = argument.type;
+        operands[i] = kind == KIND_GENERAL ? NULL : word(SPACE_SURFACE + i);
+        objects[i] = as_metadata(argument.object);
+        accesses[i] = as_metadata(argument.access);
+        free(kind_text);
+        free(description);
+    }
+    char *body_name = format_text("%s.body", name_of(body));
+    LLVMSetValueName2(body, body_name, strlen(body_name));
+    LLVMSetFunctionCallConv(body, LLVMSPIRFUNCCallConv);
+    LLVMSetDLLStorageClass(body, LLVMDefaultStorageClass);
+    if (!*name || LLVMGetNamedFunction(ir.module, name))
+        fail("the name of the kernel '%s' is empty or taken", name);
+
+    Value kernel = LLVMAddFunction(ir.module, name, LLVMFunctionType(ir.none, types, count, false));
+    LLVMSetFunctionCallConv(kernel, LLVMSPIRKERNELCallConv);
+    set_number_attribute(kernel, EXPLICIT_ATTRIBUTE, 1);
+    set_number_attribute(kernel, LOCAL_BYTES_ATTRIBUTE,
+                         entry ? number_of(node_operand(entry, ENTRY_LOCAL_BYTES))
+                               : get_number_attribute(body, "VCSLMSize"));
+    set_texts(kernel, "kernel_arg_base_type", count, objects);
+    set_texts(kernel, "kernel_arg_access_qual", count, accesses);
+    LLVMPositionBuilderAtEnd(ir.builder, LLVMAppendBasicBlockInContext(ir.context, kernel, ""));
+    for (unsigned i = 0; i < count; i++) {
+        Value value = operands[i] ? operands[i] : LLVMGetParam(kernel, i);
+        Type type = type_of(LLVMGetParam(body, i));
+        operands[i] = type_of(value) == type ? value : converted(value, type);
+    }
+    LLVMBuildCall2(ir.builder, signature, body, operands, count, "");
+    LLVMBuildRetVoid(ir.builder);
+    free(types);
+    free(operands);
+    free(objects);
+    free(name);
+    free(body_name);
+}
+
+bool import_explicit_kernels(void)
+{
+    unsigned count = LLVMGetNamedMetadataNumOperands(ir.module, KERNELS_METADATA);
+    Value *entries = NEW_ARRAY(Value, count);
+    LLVMGetNamedMetadataOperands(ir.module, KERNELS_METADATA, entries);
+    for (unsigned i = 0; i < count; i++) {
+        Value body = node_operand(entries[i], ENTRY_FUNCTION);
+        if (!body || !LLVMIsAFunction(body) || LLVMIsDeclaration(body))
+            fail("entry %u of !" KERNELS_METADATA " names no function with a body", i);
+        wrap_kernel(body, entries[i]);
+    }
+    free(entries);
+    bool is_for_genx = !strncmp(LLVMGetTarget(ir.module), EXPLICIT_TARGET, strlen(EXPLICIT_TARGET)),
+         found = false;
+    FOR_KERNELS (kernel)
+        if (!is_explicit(kernel) &&
+            (is_for_genx || LLVMGetStringAttributeAtIndex(kernel, LLVMAttributeFunctionIndex,
+                                                          "VCFunction", strlen("VCFunction"))))
+            wrap_kernel(kernel, NULL);
+    FOR_KERNELS (kernel)
+        found |= is_explicit(kernel);
+    if (is_for_genx)
+        LLVMSetTarget(ir.module, "spir64");
+    return found;
+}
