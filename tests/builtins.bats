@@ -39,6 +39,14 @@ sweep() {
     sweep --lengths 1 double
 }
 
+@test "half math is within its bounds" {
+    sweep --lengths 1 half
+}
+
+@test "tests, choices and accesses on half give what IGC's code gives" {
+    agrees_with_igc "$ROOT/tests/kernels/halves.cl"
+}
+
 @test "relaxed math is within its bounds" {
     sweep --lengths 1 --options -cl-fast-relaxed-math float / sin cos sincos tan sinpi exp exp10 log log10 pow pown rootn
 }
@@ -57,7 +65,7 @@ sweep() {
 }
 
 @test "conversions are exact in every mode" {
-    with_ours "$BUILD/tests/accuracy/conversions" 1 float
+    with_ours "$BUILD/tests/accuracy/conversions" 1 half float
 }
 
 # collectives RUNNER TYPE LEAST MOST
@@ -74,6 +82,7 @@ collectives() {
         collectives with_ours float -INFINITY INFINITY
         if has_doubles; then collectives with_ours double -INFINITY INFINITY; fi
     done
+    collectives with_ours half -INFINITY INFINITY
     collectives with_ours uint 0 UINT_MAX
     collectives with_ours long LONG_MIN LONG_MAX
 }

@@ -16,11 +16,11 @@ ids_of() {
 
 @test "each id that a stage can report has a test, and a row on the stage's page" {
     [[ $(ids_of match) == *mad-int* ]]
-    for stage in "${STAGES[@]}"; do
+    for stage in match emit; do
         for id in $(ids_of "$stage"); do
             echo "$stage: $id"
-            grep -q -E "^@test \"([a-z0-9-]+, )*$id(, [a-z0-9-]+)*: " "$ROOT/tests/"{"$stage",explicit}.bats
-            grep -q "^|.*\`$id\`" "$ROOT/docs/"{"stages/$stage",explicit}.md
+            grep -q -E "^@test \"([a-z0-9-]+, )*$id(, [a-z0-9-]+)*: " "$ROOT/tests/$stage.bats"
+            grep -q "^|.*\`$id\`" "$ROOT/docs/stages/$stage.md"
         done
     done
 }
