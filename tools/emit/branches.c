@@ -57,6 +57,7 @@ static void add_insts(Code *code, const Insts *insts, const Block *guard, int ed
 {
     FOR_EACH (at, *insts) {
         Inst inst = **at;
+        size_t first = code->natives.count;
         if (guard && guard->branch && (!inst.is_scalar || guard->branches_uniformly)) {
             inst.predicate = edge_predicate(guard, edge);
             inst.flag = guard->branch->flag;
@@ -65,6 +66,8 @@ static void add_insts(Code *code, const Insts *insts, const Block *guard, int ed
             add_call(code, &code->kernel->blocks[inst.sources[0].value]);
         else if (inst.op != OP_BRANCH)
             expand_inst(code, &inst);
+        while (first < code->natives.count)
+            code->natives.items[first++].inst = *at;
     }
 }
 

@@ -102,6 +102,8 @@ typedef struct {
     VariableId defines; /* the first result, kept after allocation */
     uint32_t position;
     Operand result, *sources;
+    Value origin;  /* the LLVM instruction that it was selected for, if any */
+    uint32_t live; /* narrow vector registers, for a listing */
 } Inst;
 
 typedef LIST(Inst *) Insts;

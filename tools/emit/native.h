@@ -85,6 +85,7 @@ typedef struct {
     uint32_t symbol; /* FILE_SYMBOL's value + 1, if the loader fills the immediate */
     uint32_t offset; /* in the encoded kernel */
     Region result, sources[3];
+    const Inst *inst; /* that it is a part of, if any */
 } Native;
 
 typedef LIST(Native) Natives;
@@ -153,6 +154,10 @@ void add_waits(Code *code); /* scoreboard.c */
 void check_rules(const Code *code);
 void encode(Code *code, Bytes *text);
 void write_assembly(FILE *file, const Code *code, unsigned kernel_number);
+
+/* listing.c: the assembly with source lines and register pressure. To be freed. */
+void note_pressure(Kernel *kernel); /* before vector registers are assigned */
+char *make_listing(const Code *code, unsigned kernel_number);
 
 /* expand.c */
 void expand_inst(Code *code, const Inst *inst);

@@ -29,6 +29,7 @@ Inst *append(Selector *s, Opcode op, unsigned results, unsigned count, const Ope
 {
     Inst *inst = create(s->kernel, s->block, op, s->is_scalar, results,
                         count + (s->kernel->is_explicit ? 2 : 0));
+    inst->origin = s->current;
     for (const Operand *source = sources; source < sources + count; source++) {
         inst->sources[inst->source_count++] = *source;
         if (source->partner) /* which follows it until registers are assigned */

@@ -42,6 +42,7 @@ static const struct {
     {"-w", STAGE_PRINTF},
     {"-Werror", STAGE_PRINTF},
     {"--stack=", STAGE_LOWER},
+    {"-g", STAGE_EMIT},
 };
 
 typedef struct {
