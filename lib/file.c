@@ -8,14 +8,17 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 64 * 1024 };
+enum { READ_SIZE = 64 * 1024, LARGEST_INPUT = 1 << 30 };
 
-Bytes read_descriptor(int descriptor, const char *name)
+static Bytes read_at_most(size_t limit, int descriptor, const char *name)
 {
+    struct stat status;
+    size_t known = !fstat(descriptor, &status) && S_ISREG(status.st_mode) ? status.st_size : 0;
     Bytes bytes = {0};
-    for (;;) {
-        RESERVE(bytes, bytes.count + READ_SIZE);
-        ssize_t size = read(descriptor, bytes.items + bytes.count, bytes.capacity - bytes.count);
+    while (MAX(known, bytes.count) <= limit) {
+        RESERVE(bytes, MAX(known, bytes.count) + READ_SIZE);
+        size_t room = MIN(bytes.capacity - bytes.count - 1, limit - bytes.count) + 1;
+        ssize_t size = read(descriptor, bytes.items + bytes.count, room);
         if (size == 0)
             return bytes;
         if (size > 0)
@@ -23,18 +26,44 @@ Bytes read_descriptor(int descriptor, const char *name)
         else if (errno != EINTR)
             fail_system("cannot read %s", name);
     }
+    fail("%s is larger than 1 GiB", name);
+}
+
+Bytes read_descriptor(int descriptor, const char *name)
+{
+    return read_at_most(SIZE_MAX, descriptor, name);
 }
 
 Bytes read_file(const char *path)
 {
     if (!strcmp(path, "-"))
-        return read_descriptor(STDIN_FILENO, "stdin");
+        return read_at_most(LARGEST_INPUT, STDIN_FILENO, "stdin");
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
         fail_system("cannot open %s", path);
-    Bytes bytes = read_descriptor(descriptor, path);
+    Bytes bytes = read_at_most(LARGEST_INPUT, descriptor, path);
     close(descriptor);
     return bytes;
+}
+
+const char *input_label(const char *path)
+{
+    return strcmp(path, "-") ? path : NULL;
+}
+
+void refuse_terminal(const char *output)
+{
+    if (!strcmp(output, "-") && isatty(STDOUT_FILENO))
+        fail_usage("will not write a binary to a terminal; use a pipe, or -o FILE");
+}
+
+void refuse_overwriting(const char *input, const char *output)
+{
+    struct stat read, written;
+    if (strcmp(input, "-") != 0 && strcmp(output, "-") != 0 && !stat(input, &read) &&
+        S_ISREG(read.st_mode) && !stat(output, &written) && read.st_dev == written.st_dev &&
+        read.st_ino == written.st_ino)
+        fail("the output %s would replace the input", output);
 }
 
 static bool write_all(int descriptor, const char *data, size_t size)
@@ -80,6 +109,8 @@ void write_file(const char *path, const void *data, size_t size)
 {
     struct stat status;
     bool done;
+    /* A closed pipe, or a limit on the size of files, is then an error like any other. */
+    sighandler_t on_pipe = signal(SIGPIPE, SIG_IGN), on_size = signal(SIGXFSZ, SIG_IGN);
     if (!strcmp(path, "-")) {
         path = "stdout";
         done = write_all(STDOUT_FILENO, data, size);
@@ -95,4 +126,6 @@ void write_file(const char *path, const void *data, size_t size)
     }
     if (!done)
         fail_system("cannot write %s", path);
+    signal(SIGPIPE, on_pipe);
+    signal(SIGXFSZ, on_size);
 }

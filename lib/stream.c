@@ -1,5 +1,7 @@
 #include "lib/stream.h"
 
+#include "lib/yaml.h"
+
 #include <elf.h>
 #include <string.h>
 
@@ -59,6 +61,13 @@ Stream stream_split(const Bytes *input)
                        header.e_shoff + header.e_shnum * sizeof(Elf64_Shdr));
     }
     fail("the input is not LLVM bitcode");
+}
+
+void check_reports(Span reports)
+{
+    if (reports.size && (reports.data[reports.size - 1] != '\n' ||
+                         !yaml_is_well_formed(reports.data, reports.size)))
+        fail("the reports are truncated or damaged");
 }
 
 Bytes stream_join(Span bitcode, const Bytes *reports)

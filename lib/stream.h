@@ -21,5 +21,8 @@ bool is_bitcode(const Bytes *input);
 /* Takes bare bitcode, a stream or a zebin apart, and fails on anything else. */
 Stream stream_split(const Bytes *input);
 
+/* Fails unless they are YAML to which another document can be added. */
+void check_reports(Span reports);
+
 /* Wraps the bitcode so that LLVM's tools read the result as it is. */
 Bytes stream_join(Span bitcode, const Bytes *reports);

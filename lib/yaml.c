@@ -127,3 +127,22 @@ void yaml_boolean(Yaml *yaml, const char *key, bool value)
     plain(yaml, key);
     plain(yaml, value ? "true" : "false");
 }
+
+bool yaml_is_well_formed(const uint8_t *text, size_t size)
+{
+    enum { DEEPEST = 64 }; /* libyaml's time grows with the square of the depth */
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, text, size);
+    yaml_event_t event;
+    yaml_event_type_t type = YAML_NO_EVENT;
+    for (int depth = 0;
+         type != YAML_STREAM_END_EVENT && depth <= DEEPEST && yaml_parser_parse(&parser, &event);) {
+        type = event.type;
+        depth += type == YAML_MAPPING_START_EVENT || type == YAML_SEQUENCE_START_EVENT;
+        depth -= type == YAML_MAPPING_END_EVENT || type == YAML_SEQUENCE_END_EVENT;
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+    return type == YAML_STREAM_END_EVENT;
+}

@@ -19,3 +19,6 @@ void yaml_end_list(Yaml *yaml);
 void yaml_text(Yaml *yaml, const char *key, const char *text);
 void yaml_number(Yaml *yaml, const char *key, uint64_t number);
 void yaml_boolean(Yaml *yaml, const char *key, bool value);
+
+/* Whether the text is YAML, and not nested absurdly deep. */
+bool yaml_is_well_formed(const uint8_t *text, size_t size);

@@ -11,6 +11,7 @@ setup() {
 }
 
 # fails STATUS PATTERN ARGUMENT...: genpipe ends so, with nothing on stdout and one line on stderr.
+# PATTERN is what follows "TOOL: error: ", or the whole of a message with a place.
 fails() {
     local status=0
     genpipe "${@:3}" >stdout 2>stderr || status=$?
@@ -18,7 +19,11 @@ fails() {
     [ "$status" -eq "$1" ]
     [ ! -s stdout ]
     [ "$(wc -l <stderr)" -eq 1 ]
-    grep -q -E "^[a-z0-9]+: error: $2" stderr
+    if [[ $2 == *error:* ]]; then
+        grep -q -E "^$2" stderr
+    else
+        grep -q -E "^[a-z0-9]+: error: (bad.bc: )?$2" stderr
+    fi
 }
 
 # cc_fails STATUS PATTERN ARGUMENT...: and an earlier output is left alone.
@@ -54,7 +59,7 @@ bad_ir() {
 
 @test "empty input" {
     touch bad.bc bad.cl bad.ll
-    refused_from prep '(bad.bc: )?the input is empty'
+    refused_from prep 'the input is empty'
     fails 1 'the input is empty' report bad.bc
     cc_fails 1 'bad.cl: the input is empty' bad.cl
     cc_fails 1 'bad.ll: the input is empty' bad.ll
@@ -116,14 +121,14 @@ kernel void k(global int *a)
     *a = missing(*a);
 }
 END
-    refused_from prep "bad.cl:4: call to the undefined function 'missing'"
+    refused_from prep "bad.cl:4:[0-9]+: error: call to the undefined function 'missing'"
     bad_source <<<'int __attribute__((overloadable)) mix(int); kernel void k(global int *a) { *a = mix(*a); }'
-    refused_from prep "bad.cl:1: call to 'mix'"
+    refused_from prep "bad.cl:1:[0-9]+: error: call to 'mix'"
 }
 
 @test "an undefined variable" {
     bad_source <<<'extern constant int table[]; kernel void k(global int *a) { *a = table[*a]; }'
-    refused_from lower "bad.cl:1: the variable 'table' is not defined"
+    refused_from lower "bad.cl:1:[0-9]+: error: the variable 'table' is not defined"
 }
 
 @test "recursion, direct or not" {
@@ -133,12 +138,12 @@ int even(int n) { return n ? odd(n - 1) : 1; }
 int odd(int n) { return n ? even(n - 1) : 0; }
 kernel void k(global int *a) { *a = even(*a); }
 END
-    refused_from prep "bad.cl:3: recursion is not supported: 'even'"
+    refused_from prep "bad.cl:3:[0-9]+: error: recursion is not supported: 'even'"
 }
 
 @test "pipes" {
     bad_source -cl-std=CL2.0 <<<'kernel void k(global int *a, read_only pipe int p) { read_pipe(p, a); }'
-    refused_from prep 'bad.cl:1: .*pipe.* not supported'
+    refused_from prep 'bad.cl:1: error: .*pipe.* not supported'
 }
 
 @test "pipes and device-side enqueue in source" {
@@ -155,13 +160,13 @@ END
 
 @test "inline assembly" {
     bad_source <<<'kernel void k(void) { __asm__ volatile("nop"); }'
-    refused_from prep 'bad.cl:1: inline assembly'
+    refused_from prep 'bad.cl:1:[0-9]+: error: inline assembly'
 }
 
 @test "double on a device without it" {
     for work in '*a += 1' '*a = sqrt(*a)' '*a = *n' '*n = *a' '*n = a[0] < a[1]' '*n = (float)*a'; do
         bad_source <<<"kernel void k(global double *a, global int *n) { $work; }"
-        refused_from lower 'bad.cl:1: double is not supported on tgllp'
+        refused_from lower 'bad.cl:1:[0-9]+: error: double is not supported on tgllp'
     done
     run -1 genpipe cc bad.cl -o k.zebin
     [[ $output == 'bad.cl:1:'*'requires cl_khr_fp64'* ]]
@@ -171,26 +176,26 @@ END
     local use='big[a[0]] = 1; barrier(CLK_LOCAL_MEM_FENCE); a[0] = big[a[1]];'
     for count in 16385 '1 << 30'; do
         bad_source <<<"kernel void k(global int *a) { local int big[$count]; $use }"
-        refused_from lower 'bad.cl:1: .* 65536 bytes of local memory'
+        refused_from lower 'bad.cl:1[:0-9]*: error: .* 65536 bytes of local memory'
     done
     for count in '1 << 20' '1 << 30'; do
         bad_source <<<"kernel void k(global int *a) { int big[$count]; $use }"
-        refused_from emit '(bad.cl:1|k, at .* alloca .*): .*private memory'
+        refused_from emit '(bad.cl:1[:0-9]*: error|[a-z]*: error: k, at .* alloca .*): .*private memory'
     done
 }
 
 @test "a printf that the host could not print" {
     bad_source <<<'kernel void k(global char *text) { printf("%s", text); }'
-    refused_from lower "bad.cl:1: printf's %s needs a string literal"
+    refused_from lower "bad.cl:1:[0-9]+: error: printf's %s needs a string literal"
 }
 
 @test "a printf that lacks an argument gets one warning, which -w and -Werror govern" {
     echo 'kernel void k(int n) { printf("%d %d", n); }' >k.cl
     run -0 genpipe cc k.cl -o k.zebin
-    [[ ${#lines[@]} -eq 1 && $output == 'printf: warning: k.cl:1: '* ]]
+    [[ ${#lines[@]} -eq 1 && $output == 'k.cl:1:24: warning: '* ]]
     run -0 genpipe cc -w k.cl -o k.zebin
     [ -z "$output" ]
-    cc_fails 1 'k.cl:1: ' -Werror k.cl
+    cc_fails 1 'k.cl:1:24: error: ' -Werror k.cl
 }
 
 @test "cc hands a stage its options" {
@@ -219,12 +224,59 @@ END
         fails 2 "unknown option '-x'" "$stage" -xy <good.bc
         fails 2 "option '-d' needs a value" "$stage" -d <good.bc
         fails 2 "unknown device 'vega'; the devices are: .*tgllp" "$stage" -d vega <good.bc
-        fails 2 "unexpected operand 'good.bc'" "$stage" good.bc </dev/null
+        fails 2 "more than one input: 'good.bc' and 'b'" "$stage" good.bc b
+        fails 1 'cannot open absent: No such file' "$stage" absent
+        fails 1 'the output ./good.bc would replace the input' "$stage" good.bc -o ./good.bc
     done
     for value in 7 16x '' -8; do
         fails 2 '--simd takes 8, 16 or 32' emit --simd="$value" <good.bc
         fails 2 '--vectors takes a number' emit --vectors="$value" <good.bc
     done
+}
+
+@test "every stage and link take a file, -o and --version" {
+    for tool in "${STAGES[@]}" link; do
+        genpipe "$tool" - <good.bc >piped
+        genpipe "$tool" good.bc -o named </dev/null >stdout
+        cmp piped named
+        [ ! -s stdout ]
+        head -c 1000 good.bc >cut.bc
+        fails 1 'cut.bc: .*truncated' "$tool" -o named cut.bc
+        cmp piped named
+        [[ $(genpipe "$tool" --version) =~ ^genpipe\ [0-9]+\.[0-9]+ ]]
+        run -1 dash -c "genpipe $tool --help >/dev/full"
+    done
+    genpipe emit -S good.bc -o named
+    genpipe emit -S <good.bc | cmp - named
+}
+
+@test "the bare name printf takes -o, and leaves an operand to the shell" {
+    run -0 dash <<<"$(genpipe env)"$'\nprintf -w -o named <good.bc; printf good.bc'
+    [ "$output" = good.bc ]
+    genpipe printf good.bc | cmp - named
+}
+
+@test "no binary goes to a terminal" {
+    for tool in "${STAGES[@]}" link; do
+        run -2 script -qec "genpipe $tool good.bc" /dev/null </dev/null
+        [[ $output == "$tool: error: will not write a binary to a terminal"* ]]
+    done
+    run -0 script -qec 'genpipe emit -S good.bc && genpipe emit good.bc -o k' /dev/null </dev/null
+    [[ $output == *send* && -s k ]]
+}
+
+@test "a stage verifies a stream that has changed since it was written" {
+    genpipe lower good.bc -o stream
+    llvm-dis-22 stream -o - | sed '0,/^  ret void/s//  %self = add i32 %self, 1\n&/' |
+        llvm-as-22 -disable-verify -o bad.bc
+    refused_from s2s 'the input is not valid IR'
+    LC_ALL=C sed 's/^tool: prep$/tool: [rep/' stream >bad.bc
+    refused_from prep 'the reports are truncated or damaged'
+    LC_ALL=C sed 's/^tool: prep$/tool: mine/' stream >edited
+    genpipe emit edited | genpipe report | grep -x 'tool: mine'
+    LC_ALL=C sed 's/^# crc32 ........$/# without a sum./' stream >plain
+    run -1 cmp plain stream
+    cmp <(genpipe emit -S plain) <(genpipe emit -S stream)
 }
 
 @test "the commands' bad usage" {

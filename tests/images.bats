@@ -130,5 +130,5 @@ END
         echo '}'
     } >k.cl
     run -1 genpipe cc k.cl -o k.zebin
-    [[ $output == *'k.cl:1: a kernel can have at most 16 samplers' ]]
+    [[ $output == *'k.cl:1'*': error: a kernel can have at most 16 samplers' ]]
 }

@@ -96,7 +96,7 @@ __attribute__((intel_reqd_sub_group_size(16))) kernel void k(global int8 *b, glo
 }
 END
     run -1 genpipe cc -d dg2 k.cl -o k.zebin
-    [[ $output == *'k.cl:4: a matrix product needs a sub-group size of 8' ]]
+    [[ $output == *'k.cl:4:'*': error: a matrix product needs a sub-group size of 8' ]]
     run -1 genpipe cc -d tgllp k.cl -o k.zebin
-    [[ $output == *'k.cl:4: tgllp has no matrix instructions' ]]
+    [[ $output == *'k.cl:4:'*': error: tgllp has no matrix instructions' ]]
 }

@@ -649,5 +649,5 @@ END
     lanes_apply all
     sed 's/3 \* own/x[ITEM + 1]/' k.cl >loads.cl
     run -1 genpipe cc loads.cl -o k.zebin
-    [[ $output == *'loads.cl:12: an unmasked region needs a value that only some lanes load'* ]]
+    [[ $output == *'loads.cl:12:'*': error: an unmasked region needs a value that only some lanes load'* ]]
 }

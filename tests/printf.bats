@@ -212,7 +212,7 @@ kernel void k(global int *p, int n, float x)
     printf("%-8.3f %hhu %lx %v4hlf %v2d %s %p %c 100%%\n", x, n, 1L, (float4)x, (int2)n, "", p, 'a');
 }
 END
-    warnings | diff - <(sed 's/^/printf: warning: k.cl:/' <<'END'
+    warnings | sed -E 's/^k.cl:([0-9]+):[0-9]+: warning:/\1:/' | diff - <(cat <<'END'
 1: '%d' does not fit its argument, a float
 6: '%d' does not fit its argument, a 64-bit integer
 7: '%f' does not fit its argument, a 32-bit integer
@@ -227,6 +227,6 @@ END
     )
     [ -z "$(warnings -w)" ]
     run -1 warnings -Werror
-    [ "$output" = "printf: error: k.cl:1: '%d' does not fit its argument, a float" ]
+    [ "$output" = "k.cl:1:51: error: '%d' does not fit its argument, a float" ]
     [ ! -s stream ]
 }

@@ -153,12 +153,14 @@ END
 @test "what is not supported is refused in SPIR-V too, with the line if it has one" {
     printf '%s\n' 'kernel void k(global int *a, read_only pipe int p)' '{' 'read_pipe(p, a);' '}' >k.cl
     GENPIPE_DEVICE=skl by_ocloc k.cl '-cl-std=CL2.0 -g'
-    refused '.*:3: pipes are not supported' k.spv
+    refused 'pipes are not supported' k.spv
+    [[ $output =~ ^[^\ ]*:3(:[0-9]+)?:\ error ]]
     GENPIPE_DEVICE=skl by_ocloc k.cl -cl-std=CL2.0
     refused 'k.spv: pipes are not supported' k.spv
     printf '%s\n' 'kernel void k(global double *a)' '{' '*a *= 3;' '}' >k.cl
     GENPIPE_DEVICE=skl by_ocloc k.cl -g
-    GENPIPE_DEVICE=tgllp refused '.*:3: double is not supported' k.spv
+    GENPIPE_DEVICE=tgllp refused 'double is not supported' k.spv
+    [[ $output =~ ^[^\ ]*:3(:[0-9]+)?:\ error ]]
 }
 
 @test "SPIR-V that is cut short, or is none, gets one error" {
@@ -222,11 +224,11 @@ END
     object other 'float f(float);\nkernel void k(global float *a) { *a = f(*a); }'
     object constant 'constant int c = 2;'
     run -1 genpipe link one.bc two.bc
-    [[ $output == "link: error: two.cl:3 of input 2: 'f' is defined twice; first in one.cl:1 of input 1" ]]
+    [[ $output == "two.cl:3: error: 'f' of input 2 is defined twice; first in one.cl:1 of input 1" ]]
     run -1 genpipe link other.bc one.bc
-    [[ $output == "link: error: one.cl:1 of input 2: 'f' has another type in other.cl:1 of input 1" ]]
+    [[ $output == "one.cl:1: error: 'f' of input 2 has another type in other.cl:1 of input 1" ]]
     run -1 genpipe link one.bc constant.bc
-    [[ $output == "link: error: input 2: 'c' is defined twice; first in input 1" ]]
+    [[ $output == "link: error: 'c' of input 2 is defined twice; first in input 1" ]]
     genpipe prep <one.bc >stream
     run -1 genpipe link stream
     [[ $output == *"stream: the module has been through a stage"* ]]

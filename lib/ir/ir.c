@@ -41,7 +41,9 @@ static void on_crash(int number)
 {
     (void)number;
     say(tool_name);
-    say(": error: " DAMAGED "\n");
+    say(": error: ");
+    say(input_name ? input_name : "");
+    say(input_name ? ": " DAMAGED "\n" : DAMAGED "\n");
     _exit(EXIT_FAILURE);
 }
 
@@ -421,6 +423,20 @@ char *location_of(Value instruction)
     return location;
 }
 
+void print_at(Value instruction, const char *kind, const char *text)
+{
+    Value located = with_line(instruction);
+    unsigned column = LLVMIsAInstruction(located) ? LLVMGetDebugLocColumn(located) : 0;
+    bool has_line = LLVMGetDebugLocLine(located);
+    char *location = location_of(instruction);
+    char *longer = !has_line ? format_text("%s: %s", location, text)
+                   : column  ? format_text("%s:%u", location, column)
+                             : format_text("%s", location);
+    print_message(has_line ? longer : NULL, kind, has_line ? text : longer);
+    free(longer);
+    free(location);
+}
+
 _Noreturn void fail_at(Value instruction, const char *format, ...)
 {
     char message[1024];
@@ -428,5 +444,6 @@ _Noreturn void fail_at(Value instruction, const char *format, ...)
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    fail("%s: %s", location_of(instruction), message);
+    print_at(instruction, "error", message);
+    exit(EXIT_FAILURE);
 }

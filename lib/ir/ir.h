@@ -165,4 +165,7 @@ void set_number_attribute(Value function, const char *name, uint64_t number);
 
 /* "file:line", or without line tables the function and the instruction. To be freed. */
 char *location_of(Value instruction);
+
+/* Prints "file:line:column: KIND: TEXT", or as much of the place as is known. */
+void print_at(Value instruction, const char *kind, const char *text);
 _Noreturn void fail_at(Value instruction, const char *format, ...) PRINTF_LIKE(2);

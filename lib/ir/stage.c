@@ -4,7 +4,9 @@
 #include "lib/ir/kernel.h"
 #include "lib/ir/legal.h"
 #include "lib/ir/report.h"
+#include "lib/ir/seal.h"
 #include "lib/process.h"
+#include "lib/version.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -17,21 +19,23 @@ enum { MAX_OPTIONS = 16, FIRST_LONG_OPTION = 256 };
 
 static StageId running;
 static Bytes reports;
-static const char *device_option, *disable_option, *time_option, *help_option;
+static const char *device_option, *disable_option, *time_option, *help_option, *version_option;
+static const char *input_path = "-", *output_path = "-";
 static const char *disabled = "";
 
 static const StageOption common_options[] = {
+    {"output", 'o', "OUTPUT", "where to write, instead of stdout", &output_path},
     {"device", 'd', "DEVICE", "the device to compile for", &device_option},
     {"disable", 0, "ID,...",
      "turn optional rewrites off, here and in the stages that this one starts", &disable_option},
     {"time", 0, NULL, "add the CPU time to the report", &time_option},
     {"help", 0, NULL, "print this text", &help_option},
+    {"version", 0, NULL, "print the version", &version_option},
 };
 
 static _Noreturn void print_help(const StageOption *options, size_t count)
 {
-    printf("usage: genpipe %s [OPTION...] <INPUT >OUTPUT\n%s\n\n", tool_name,
-           stages[running].summary);
+    printf("usage: genpipe %s [OPTION...] [FILE]\n%s\n\n", tool_name, stages[running].summary);
     for (const StageOption *option = options; option < options + count; option++) {
         int width = option->letter ? printf("  -%c, ", option->letter) : printf("      ");
         width += printf("--%s %s", option->name, option->parameter ? option->parameter : "");
@@ -42,7 +46,7 @@ static _Noreturn void print_help(const StageOption *options, size_t count)
     for (const Rewrite *rewrite = stages[running].rewrites; rewrite->id; rewrite++)
         printf("  %c %-22s%s\n", rewrite->need == OPTIONAL ? '*' : '-', rewrite->id,
                rewrite->summary);
-    exit(EXIT_SUCCESS);
+    finish_printing();
 }
 
 static void parse_options(int argc, char **argv, const StageOption *own)
@@ -75,10 +79,14 @@ static void parse_options(int argc, char **argv, const StageOption *own)
     }
     if (help_option)
         print_help(options, count);
+    if (version_option)
+        print_version();
     if (disable_option)
         disabled = parse_disabled(disable_option);
+    if (optind + 1 < argc)
+        fail_usage("more than one input: '%s' and '%s'", argv[optind], argv[optind + 1]);
     if (optind < argc)
-        fail_usage("unexpected operand '%s'; a stage reads stdin", argv[optind]);
+        input_path = argv[optind];
 }
 
 /* The text of the named metadata's entry `index`, or NULL. To be freed. */
@@ -144,12 +152,18 @@ static Stream load(const Bytes *input, bool lazy)
         fail("the input is a finished zebin, not LLVM bitcode");
     blame_input_for_crashes(true);
     ir.module = read_bitcode(stream.payload, lazy);
-    blame_input_for_crashes(lazy); /* whose reading goes on in prep */
     const char *target = LLVMGetTarget(ir.module);
     if (strncmp(target, "spir64", strlen("spir64")) != 0 &&
         strncmp(target, EXPLICIT_TARGET, strlen(EXPLICIT_TARGET)) != 0)
         fail("the module is for the target '%s', not for spir64 or " EXPLICIT_TARGET, target);
     choose_device();
+    if (!remove_seal(&stream)) {
+        check_reports(stream.reports);
+        /* What has been through no stage goes to prep, which verifies as much as it uses. */
+        if (!lazy && LLVMGetNamedMetadataNumOperands(ir.module, STAGES_METADATA))
+            verify_module(false);
+    }
+    blame_input_for_crashes(lazy); /* whose reading goes on in prep */
     return stream;
 }
 
@@ -177,12 +191,17 @@ void stage_begin(StageId id, int argc, char **argv, const StageOption *options)
     tool_name = stages[id].name;
     parse_options(argc, argv, options);
     ir.device = device_choose(device_option);
+    refuse_overwriting(input_path, output_path);
+    if (id != STAGE_EMIT) /* which may write text */
+        refuse_terminal(output_path);
     ir_initialize();
 
-    input = read_file("-");
+    input = read_file(input_path);
+    input_name = input_label(input_path);
     Stream stream = load(&input, id == STAGE_PREP);
+    input_name = NULL;
     if (is_done(id)) {
-        write_file("-", input.items, input.count);
+        write_file(output_path, input.items, input.count);
         exit(EXIT_SUCCESS);
     }
     static Command commands[STAGE_COUNT];
@@ -217,8 +236,9 @@ int stage_end(void)
         verify_module(true);
     Span bitcode = write_bitcode(ir.module);
     report_write(&reports, running, time_option);
+    add_seal(bitcode, &reports);
     Bytes stream = stream_join(bitcode, &reports);
-    write_file("-", stream.items, stream.count);
+    write_file(output_path, stream.items, stream.count);
     free(stream.items);
     return EXIT_SUCCESS;
 }
@@ -227,7 +247,13 @@ int stage_end_with_binary(Bytes binary)
 {
     report_write(&reports, running, time_option);
     bytes_append(&binary, reports.items, reports.count);
-    write_file("-", binary.items, binary.count);
+    refuse_terminal(output_path);
+    write_file(output_path, binary.items, binary.count);
     free(binary.items);
     return EXIT_SUCCESS;
+}
+
+void stage_end_with_text(const char *text, size_t size)
+{
+    write_file(output_path, text, size);
 }

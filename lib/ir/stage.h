@@ -23,6 +23,9 @@ int stage_end(void);
 /* Writes `binary`, followed by the reports. */
 int stage_end_with_binary(Bytes binary);
 
+/* Writes `text` alone. */
+void stage_end_with_text(const char *text, size_t size);
+
 /* Whether --disable has named this rewrite. */
 bool is_disabled(const char *id);
 

@@ -1,5 +1,4 @@
 /* emit: compiles each kernel to machine code, and writes the zebin or its assembly. */
-#include "lib/file.h"
 #include "lib/ir/kernel.h"
 #include "lib/ir/report.h"
 #include "lib/ir/stage.h"
@@ -166,7 +165,7 @@ int main(int argc, char **argv)
     if (fclose(assembly_file))
         fail_system("cannot hold the assembly");
     if (assembly_option)
-        write_file("-", assembly, assembly_size);
+        stage_end_with_text(assembly, assembly_size);
     free(assembly);
     return assembly_option ? EXIT_SUCCESS
                            : stage_end_with_binary(

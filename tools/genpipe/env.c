@@ -1,5 +1,6 @@
 #include "lib/memory.h"
 #include "lib/stages.h"
+#include "lib/version.h"
 #include "tools/genpipe/commands.h"
 
 #include <string.h>
@@ -9,8 +10,9 @@ static const char only_stage_options[] =
     "genpipe_only_stage_options() {\n"
     "    while [ $# -gt 0 ]; do\n"
     "        case $1 in\n"
-    "        -d | --device | --disable) [ $# -gt 1 ] || return 1; shift ;;\n"
-    "        -d?* | --device=* | --disable=* | --time | --help) ;;\n"
+    "        -d | -o | --device | --output | --disable) [ $# -gt 1 ] || return 1; shift ;;\n"
+    "        -d?* | -o?* | --device=* | --output=* | --disable=*) ;;\n"
+    "        -w | -Werror | --no-warnings | --warnings=* | --time | --help | --version) ;;\n"
     "        *) return 1 ;;\n"
     "        esac\n"
     "        shift\n"
@@ -40,6 +42,8 @@ int env_command(int argc, char **argv)
         puts("usage: eval \"$(genpipe env)\"\ndefine the bare stage names in a POSIX shell");
         return EXIT_SUCCESS;
     }
+    if (argc == 2 && !strcmp(argv[1], "--version"))
+        print_version();
     if (argc > 1)
         fail_usage("env takes no argument");
     fputs(only_stage_options, stdout);

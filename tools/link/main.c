@@ -2,6 +2,7 @@
 #include "lib/build_options.h"
 #include "lib/file.h"
 #include "lib/spirv.h"
+#include "lib/version.h"
 #include "tools/link/link.h"
 
 #include <llvm-c/Linker.h>
@@ -9,11 +10,14 @@
 #include <string.h>
 
 static const char usage[] =
-    "usage: genpipe link [OPTION...] FILE... >OUTPUT\n"
+    "usage: genpipe link [OPTION...] FILE...\n"
     "join modules of SPIR-V or LLVM bitcode into one module of bitcode; - is stdin\n\n"
+    "  -o OUTPUT       where to write, instead of stdout\n"
     "  --only-kernels  leave out functions that no kernel can reach\n"
     "  -cl-*           OpenCL's math options\n"
-    "  --as-is FILE    an input that they do not apply to";
+    "  --as-is FILE    an input that they do not apply to\n"
+    "  --help          print this text\n"
+    "  --version       print the version";
 
 typedef struct {
     const char *path;
@@ -24,20 +28,33 @@ typedef struct {
 } Input;
 
 static LIST(Input) inputs;
+static const char *output_path = "-";
 static bool only_kernels;
 static int option_effects;
+
+static _Noreturn void print_help(void)
+{
+    puts(usage);
+    finish_printing();
+}
 
 static void parse_arguments(char **argv)
 {
     for (char **word = argv + 1; *word; word++) {
         const BuildOption *option = find_build_option(*word);
         if (!strcmp(*word, "--help"))
-            exit(puts(usage) == EOF);
+            print_help();
+        else if (!strcmp(*word, "--version"))
+            print_version();
+        else if ((!strcmp(*word, "-o") || !strcmp(*word, "--as-is")) && !word[1])
+            fail_usage("option '%s' needs a value", *word);
+        else if (!strncmp(*word, "-o", 2))
+            output_path = (*word)[2] ? *word + 2 : *++word;
         else if (!strcmp(*word, "--only-kernels"))
             only_kernels = true;
         else if (option && option->effects & OPTION_CHANGES_IR)
             option_effects |= option->effects;
-        else if (!strcmp(*word, "--as-is") && word[1])
+        else if (!strcmp(*word, "--as-is"))
             PUSH(inputs, (Input){.path = *++word, .is_as_is = true});
         else if (**word == '-' && (*word)[1])
             fail_usage("unknown option '%s'", *word);
@@ -46,6 +63,9 @@ static void parse_arguments(char **argv)
     }
     if (!inputs.count)
         fail_usage("no input given; try 'genpipe link --help'");
+    FOR_EACH (input, inputs)
+        refuse_overwriting(input->path, output_path);
+    refuse_terminal(output_path);
 }
 
 static int effects_on(const Input *input)
@@ -55,9 +75,11 @@ static int effects_on(const Input *input)
 
 static LLVMModuleRef read_module(const Input *input, bool lazy)
 {
+    input_name = input_label(input->path);
     blame_input_for_crashes(true);
     LLVMModuleRef module = read_bitcode(stream_split(&input->bytes).payload, lazy);
     blame_input_for_crashes(false);
+    input_name = NULL;
     return module;
 }
 
@@ -82,17 +104,25 @@ static void load(Input *input)
     input->module = ir.module;
 }
 
-/* Every program that comes through the layer is "<stdin>", so the input's number is given too. */
-static char *place_of(Value symbol)
+/* "file:line", or NULL. */
+static char *line_of(Value symbol, ptrdiff_t *input_number)
 {
     const Input *input = inputs.items;
     while (input->module != LLVMGetGlobalParent(symbol))
         input++;
     if (input->is_lazy && LLVMIsAFunction(symbol)) /* its line is read with its body */
         symbol = LLVMGetNamedFunction(read_module(input, false), name_of(symbol));
-    ptrdiff_t number = input - inputs.items + 1;
-    return LLVMGetDebugLocLine(symbol) ? format_text("%s of input %td", location_of(symbol), number)
-                                       : format_text("input %td", number);
+    *input_number = input - inputs.items + 1;
+    return LLVMGetDebugLocLine(symbol) ? location_of(symbol) : NULL;
+}
+
+/* Every program that comes through the layer is "<stdin>", so the inputs' numbers are given too. */
+static _Noreturn void fail_clash(Value symbol, const char *how, Value other)
+{
+    ptrdiff_t number, other_number;
+    char *line = line_of(symbol, &number), *other_line = line_of(other, &other_number);
+    fail_in(line, "'%s' of input %td %s in %s%sinput %td", name_of(symbol), number, how,
+            other_line ? other_line : "", other_line ? " of " : "", other_number);
 }
 
 static bool is_strong_definition(Value symbol)
@@ -118,12 +148,12 @@ static void check_symbol(Map *names, Value symbol)
         map_set_number(&shared, symbol, true);
     }
     if (other && is_strong_definition(symbol) && is_strong_definition(other))
-        fail("%s: '%s' is defined twice; first in %s", place_of(symbol), name, place_of(other));
+        fail_clash(symbol, "is defined twice; first", other);
     if (other && LLVMIsDeclaration(symbol) != LLVMIsDeclaration(other) &&
         (LLVMIsAFunction(symbol) || LLVMIsAFunction(other)
              ? LLVMGlobalGetValueType(symbol) != LLVMGlobalGetValueType(other)
              : space_of(symbol) != space_of(other)))
-        fail("%s: '%s' has another type in %s", place_of(symbol), name, place_of(other));
+        fail_clash(symbol, "has another type", other);
     if (!other || is_strong_definition(symbol))
         map_set(names, key, symbol);
 }
@@ -194,6 +224,6 @@ int main(int argc, char **argv)
             whole = ir.module;
     }
     Span bitcode = write_bitcode(whole);
-    write_file("-", bitcode.data, bitcode.size);
+    write_file(output_path, bitcode.data, bitcode.size);
     return EXIT_SUCCESS;
 }

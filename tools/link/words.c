@@ -111,8 +111,10 @@ static void refuse_unsupported(Span module)
     if (!where)
         fail("%s: %s not supported", spirv.name, refused[row].what);
     Instruction file = definition_at(where, 1);
-    fail("%.*s:%u: %s not supported", (int)((spirv_length(file) - 2) * sizeof *file),
-         (const char *)(file + 2), word_of(where, 2), refused[row].what);
+    char *place = format_text("%.*s:%u", (int)((spirv_length(file) - 2) * sizeof *file),
+                              (const char *)(file + 2), word_of(where, 2));
+    fail_in(word_of(where, 3) ? format_text("%s:%u", place, where[3]) : place, "%s not supported",
+            refused[row].what);
 }
 
 static void reach_functions(Span module, bool only_kernels)

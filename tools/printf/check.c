@@ -4,7 +4,6 @@
 
 #include "tools/printf/strings.h"
 
-#include <stdio.h>
 #include <string.h>
 
 Reaction on_mismatch;
@@ -22,9 +21,9 @@ static void complain(Value call, char *message)
     char *location = location_of(call), *text = format_text("%s: %s", location, message);
     LLVMMetadataRef unique = LLVMMDStringInContext2(ir.context, text, strlen(text));
     if (on_mismatch == FAIL)
-        fail("%s", text);
+        fail_at(call, "%s", message);
     if (!map_number(&given, unique))
-        fprintf(stderr, "%s: warning: %s\n", tool_name, text);
+        print_at(call, "warning", message);
     map_set_number(&given, unique, true);
     free(location);
     free(message);
