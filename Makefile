@@ -18,9 +18,11 @@ LIBEXEC = $(BUILD)/libexec/genpipe
 LIBRARY = $(OBJ)/lib.a
 CHECKED = $(OBJ)/packages-checked
 
-# Loading the shared LLVM takes longer than most kernels take to compile, so stages link statically
-# and keep only what they use.
-STAGE_LDFLAGS = -no-pie -static-libstdc++ -static-libgcc -Wl,--gc-sections
+# Loading shared libraries takes longer than most kernels take to compile, so the compiler links
+# statically and keeps only what it uses. A sanitizer needs STATIC= .
+# glibc warns of two functions that LLVM has for "~" in paths, and no stage gives LLVM a path.
+STATIC = -static -Wl,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort
+STAGE_LDFLAGS = $(STATIC) -no-pie -static-libstdc++ -static-libgcc -Wl,--gc-sections
 LLVM_LIBS = $$($(LLVM)/bin/llvm-config --link-static --ldflags --libs passes linker bitwriter) -lz -lzstd
 
 OBJECTS_OF = sh -c 'for f; do echo "$(OBJ)/$${f%.c}.o"; done' -
@@ -130,7 +132,7 @@ $(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(LIBRARY)
 
 $(BUILD)/bin/genpipe: $(GENPIPE_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) $(LDFLAGS) -o $@ $(GENPIPE_OBJECTS) $(LIBRARY) -lyaml
+	$(CC) $(STATIC) $(LDFLAGS) -o $@ $(GENPIPE_OBJECTS) $(LIBRARY) -lyaml
 
 $(LIBEXEC)/sim: $(SIM_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
