@@ -17,7 +17,7 @@
     "__opencl_c_atomic_scope_device __opencl_c_atomic_scope_all_devices"
 
 #define GEN9                                                                                       \
-    .extensions = EXTENSIONS " cl_khr_fp64 __opencl_c_fp64 cl_khr_subgroups", .encoding = ENCODING_GEN9,            \
+    .extensions = EXTENSIONS " cl_khr_fp64 __opencl_c_fp64 cl_khr_subgroups", .encoding = ENCODING_GEN9, .latencies = {14, 14, 22, 400, 400, 300},            \
     .scoreboard = SCOREBOARD_IN_HARDWARE,                                                          \
     .workarounds = WA_READ_FLAGS_AT_END | WA_RESET_NOTIFICATION | WA_SAMPLER_HEADER | \
                    WA_SWITCH_AT_CALL, .local_bytes = 64 << 10,          \
@@ -29,7 +29,7 @@
     .has_integer_mad = true, .has_dp4a = true, .has_local_blocks = true, .has_fused_threads = true, .has_local_fence = true
 
 #define XE_LP                                                                                      \
-    XE, .extensions = EXTENSIONS, .encoding = ENCODING_XE, .scoreboard = SCOREBOARD_OF_ONE_PIPE,                             \
+    XE, .extensions = EXTENSIONS, .encoding = ENCODING_XE, .scoreboard = SCOREBOARD_OF_ONE_PIPE, .latencies = {10, 16, 21, 28, 146, 214},                             \
     .workarounds = WA_READ_SUPPRESSION | WA_FENCE_WRITES_AT_END | WA_FENCE_LOCAL_AT_END |          \
                    WA_UNIFORM_HIGH_ADDRESS | WA_CLEAR_ACCUMULATOR | WA_NOP_AFTER_END |             \
                    WA_SHARED_SOURCE_REGISTER,                                                      \
@@ -37,7 +37,7 @@
 
 #define XE_HPG                                                                                     \
     XE, .extensions = EXTENSIONS " cl_intel_subgroup_matrix_multiply_accumulate", \
-    .encoding = ENCODING_XE_HP, .scoreboard = SCOREBOARD_OF_TWO_PIPES,                         \
+    .encoding = ENCODING_XE_HP, .scoreboard = SCOREBOARD_OF_TWO_PIPES, .latencies = {10, 16, 21, 28, 200, 214},                         \
     .workarounds = WA_FENCE_ATOMICS_AT_END | WA_FENCE_LOCAL_AT_END | WA_NOP_AFTER_END | \
  WA_SAMPLE_WITH_LEVEL,             \
     .scratch_bytes = 256 << 10, .has_add3_and_bfn = true, .has_dpas = true, .has_lsc = true, .has_large_grf = true,  \

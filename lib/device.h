@@ -29,6 +29,11 @@ enum {
     WA_SWITCH_AT_CALL = 1 << 12,
 };
 
+/* In cycles, as IGC's scheduler has them. */
+typedef struct {
+    uint16_t alu, flag, math, local, global, sampler;
+} Latencies;
+
 typedef struct {
     const char *name;        /* as ocloc spells it */
     const char *aliases;     /* Intel's other names for products that load the same binary */
@@ -37,6 +42,7 @@ typedef struct {
 
     Encoding encoding;
     ScoreboardKind scoreboard;
+    Latencies latencies;
     uint32_t workarounds;
     uint32_t local_bytes;     /* of one work-group */
     uint32_t scratch_bytes;   /* the most that one thread can have */

@@ -141,6 +141,9 @@ enum { ACCESS_SPACE, ACCESS_DETAIL, ACCESS_LOW, ACCESS_HIGH, ACCESS_DATA };
 /* An element size that stands for a dword at any alignment; 4 is an aligned one. */
 enum { UNALIGNED_DWORD = 5, MAX_ACCESS_DWORDS = 4 };
 
+/* The size of an explicit-SIMD block that is only the first four dwords of its one row. */
+enum { HALF_A_ROW = 2 };
+
 typedef enum {
     ATOMIC_EXCHANGE,
     ATOMIC_ADD,

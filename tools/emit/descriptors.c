@@ -17,7 +17,12 @@ enum {
     WIDE_BLOCK_READ_TYPE = 0x14,
     WIDE_BLOCK_WRITE_TYPE = 0x15
 };
-enum { BLOCK_OF_ONE_GRF = 2, WIDE_BLOCK_UNALIGNED = 8, SURFACE_NONCOHERENT = 253 };
+enum {
+    BLOCK_OF_ONE_OWORD = 0,
+    BLOCK_OF_ONE_GRF = 2,
+    WIDE_BLOCK_UNALIGNED = 8,
+    SURFACE_NONCOHERENT = 253
+};
 
 enum { READ_DWORDS, WRITE_DWORDS, READ_BYTES, WRITE_BYTES, UPDATE };
 
@@ -67,7 +72,9 @@ enum {
 
 static const struct {
     uint8_t data_port, lsc;
-} atomic_codes[ATOMIC_COUNT] = {
+} atomic_codes[] = {
+    [ATOMIC_INCREMENT] = {5, 0x08},
+    [ATOMIC_DECREMENT] = {6, 0x09},
     [ATOMIC_AND] = {1, 0x18},
     [ATOMIC_OR] = {2, 0x19},
     [ATOMIC_XOR] = {3, 0x1A},
@@ -118,9 +125,10 @@ static uint32_t lsc_operation(const Inst *inst)
     unsigned detail = inst->access.detail;
     if (inst->op == OP_ATOMIC)
         return atomic_codes[detail].lsc | (atomic_words(inst) == 2 ? LSC_D64 : LSC_D32);
-    uint32_t operation = (detail == 1   ? LSC_D8_IN_32
-                          : detail == 2 ? LSC_D16_IN_32
-                                        : LSC_D32) |
+    uint32_t operation = (inst->access.is_block ? LSC_D32
+                          : detail == 1         ? LSC_D8_IN_32
+                          : detail == 2         ? LSC_D16_IN_32
+                                                : LSC_D32) |
                          (inst->access.is_block ? 0 : element_count(inst) - 1) << LSC_COUNT_SHIFT |
                          (inst->op == OP_STORE ? LSC_STORE : LSC_LOAD);
     if (inst->access.memory == MEMORY_LOCAL)
@@ -155,7 +163,7 @@ Message access_message(const Inst *inst, unsigned lanes)
 
 Message block_message(const Inst *inst, unsigned grfs)
 {
-    unsigned size = __builtin_ctz(grfs);
+    int size = inst->access.detail == HALF_A_ROW ? -1 : __builtin_ctz(grfs);
     if (ir.device->has_lsc) {
         Message message = lsc_message(inst);
         message.descriptor |= LSC_TRANSPOSED | (LSC_COUNT_OF_ONE_GRF + size) << LSC_COUNT_SHIFT;
@@ -164,7 +172,8 @@ Message block_message(const Inst *inst, unsigned grfs)
     bool writes = inst->op == OP_STORE, is_wide = is_wide_access(inst);
     unsigned type = is_wide ? (writes ? WIDE_BLOCK_WRITE_TYPE : WIDE_BLOCK_READ_TYPE)
                             : (writes ? BLOCK_WRITE_TYPE : BLOCK_READ_TYPE);
-    unsigned control = (BLOCK_OF_ONE_GRF + size) | (is_wide && !writes ? WIDE_BLOCK_UNALIGNED : 0);
+    unsigned control = (size < 0 ? BLOCK_OF_ONE_OWORD : BLOCK_OF_ONE_GRF + size) |
+                       (is_wide && !writes ? WIDE_BLOCK_UNALIGNED : 0);
     return (Message){HAS_HEADER | type << TYPE_SHIFT | control << CONTROL_SHIFT |
                          inst->access.surface,
                      .unit = is_wide ? UNIT_DATA1 : UNIT_DATA0};

@@ -145,25 +145,27 @@ static void add_to_address(Code *code, Region low, unsigned offset, bool is_wide
     add_native(code, unmasked(OP_ADD, 1, high, high, carry));
 }
 
-/* The data port takes the address in a header, and for a write through a surface in owords. */
+/* The data port takes the address in a header, and for a write through a surface in owords. It
+ * ignores the rest of the header, which IGC leaves unwritten too. */
 static Payload block_address(Code *code, const Inst *inst, unsigned offset)
 {
     enum { OFFSET_IN_HEADER = 8, OWORD_SHIFT = 4 };
     unsigned header = take_staging(code, 1);
     bool is_offset = !ir.device->has_lsc && !is_wide_access(inst);
     Region low = scalar_region(header + (is_offset ? OFFSET_IN_HEADER : 0), TYPE_UD), none = {0};
-    if (!ir.device->has_lsc)
-        add_native(code, unmasked(OP_MOV, 8, scalar_region(header, TYPE_UD),
-                                  immediate_region(0, TYPE_UD), none));
-    for (unsigned i = 0; i < inst->access.address_words; i++)
+    Region first = operand_region(code->kernel, retype(inst->sources[0], TYPE_UD), 0, 1);
+    bool in_owords = is_offset && inst->op == OP_STORE;
+    bool is_copied = offset || !in_owords || is_immediate(inst->sources[0]);
+    for (unsigned i = 0; is_copied && i < inst->access.address_words; i++)
         add_native(code,
                    unmasked(OP_MOV, 1, scalar_region(low.value + 4 * i, TYPE_UD),
                             operand_region(code->kernel, retype(inst->sources[i], TYPE_UD), 0, 1),
                             none));
     if (offset)
         add_to_address(code, low, offset, is_wide_access(inst));
-    if (is_offset && inst->op == OP_STORE)
-        add_native(code, unmasked(OP_SHR, 1, low, low, immediate_region(OWORD_SHIFT, TYPE_UD)));
+    if (in_owords)
+        add_native(code, unmasked(OP_SHR, 1, low, is_copied ? low : first,
+                                  immediate_region(OWORD_SHIFT, TYPE_UD)));
     return (Payload){header, 1};
 }
 
@@ -183,6 +185,7 @@ static void add_block_messages(Code *code, const Inst *inst)
         Payload address = block_address(code, inst, done * GRF_BYTES);
         Native send = piece_of(code, inst, OP_SEND, 0, ir.device->has_lsc ? 1 : MIN(8 * grfs, 16));
         send.ignores_mask = true;
+        send.any_lanes = MAX(simd, send.lanes);
         add_send(code, send, block_message(inst, grfs), writes ? none : data, address,
                  writes ? data : none);
     }

@@ -53,7 +53,7 @@ Groups groups_of(const Inst *inst)
     if (inst->op == OP_DPAS)
         return (Groups){3, {{DPAS_DEPTH + rows, rows}, {0, DPAS_DEPTH}, {DPAS_DEPTH, rows}}};
     if (inst->op == OP_STORE || inst->op == OP_SAMPLE || inst->op == OP_IMAGE_LOAD ||
-        (inst->op == OP_ATOMIC && !is_wide_access(inst)))
+        (inst->op == OP_ATOMIC && !is_wide_access(inst) && inst->source_count > data))
         return (Groups){1, {{data, inst->source_count - data}}};
     if (inst->op >= OP_TYPED_LOAD && inst->op <= OP_MEDIA)
         return (Groups){1, {{0, inst->source_count}}};

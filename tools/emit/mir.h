@@ -69,6 +69,9 @@ _Static_assert(sizeof(Operand) == 8, "operands are passed by value");
 /* Accesses keep their order within each of these. */
 enum { MEMORY_GLOBAL = 1, MEMORY_LOCAL = 2, MEMORY_PRIVATE = 4, MEMORY_KINDS = 3 };
 
+/* Additions to a dword that need no data. */
+enum { ATOMIC_INCREMENT = ATOMIC_COUNT, ATOMIC_DECREMENT };
+
 enum { SURFACE_LOCAL = 254, SURFACE_STATELESS = 255 };
 
 typedef struct {
@@ -142,6 +145,7 @@ typedef struct {
     uint8_t alignment; /* of a scalar, in dwords */
     bool is_scalar;
     bool is_wide, is_spilled;
+    bool is_shared;      /* it may stand for several values, so its instruction must not change */
     bool takes_register; /* counts as pressure: not a packed scalar, nor a boolean kept in a flag */
 } Variable;
 

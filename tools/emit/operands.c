@@ -120,21 +120,29 @@ Operand pair(Selector *s, Operand low, Operand high)
 }
 
 /* Once for all its readers in the block. */
+static Operand resolve_once(Selector *s, Operand view)
+{
+    const void *key;
+    memcpy(&key, &view, sizeof key);
+    VariableId id = map_number(&s->resolved_views, key);
+    if (!id || variable(s->kernel, id)->block != s->block ||
+        variable(s->kernel, id)->is_scalar != s->is_scalar)
+        map_set_number(&s->resolved_views, key, id = copy(s, view).value);
+    variable(s->kernel, id)->is_shared = true;
+    return natural(s, make_operand(FILE_VARIABLE, id));
+}
+
 static Operand resolve_region(Selector *s, Operand view)
 {
     Operand bare = view;
     bare.modifiers = 0;
     bare.type = types[view.type].size == 4 ? TYPE_D : view.type;
-    const void *key;
-    memcpy(&key, &bare, sizeof key);
-    VariableId id = map_number(&s->resolved_regions, key);
-    if (!id || variable(s->kernel, id)->block != s->block)
-        map_set_number(&s->resolved_regions, key, id = copy(s, bare).value);
-    Operand resolved = make_operand(FILE_VARIABLE, id);
+    Operand resolved = resolve_once(s, bare);
     return view.modifiers ? copy(s, modified(s, resolved, view.type, view.modifiers)) : resolved;
 }
 
-/* A view of a scalar is resolved in a scalar, whoever reads it. */
+/* A view of a scalar is resolved in a scalar, whoever reads it. One of a vector is resolved anew
+ * for each reader, since keeping it would take a register. */
 static Operand in_register(Selector *s, Operand operand)
 {
     if (is_immediate(operand))
@@ -143,7 +151,7 @@ static Operand in_register(Selector *s, Operand operand)
         return resolve_region(s, operand);
     bool was_scalar = s->is_scalar;
     s->is_scalar = s->use_scalars && is_uniform(s, operand);
-    operand = copy(s, operand);
+    operand = s->is_scalar || s->kernel->is_explicit ? resolve_once(s, operand) : copy(s, operand);
     s->is_scalar = was_scalar;
     return operand;
 }
@@ -158,6 +166,8 @@ Operand plain(Selector *s, Operand operand)
 Operand in_vector(Selector *s, Operand operand)
 {
     bool fits = is_vector(s->kernel, operand) && !operand.modifiers && !is_field(operand);
+    if (operand.region && !s->is_scalar)
+        return resolve_region(s, operand);
     return fits ? natural(s, operand) : copy(s, operand);
 }
 
@@ -190,8 +200,11 @@ Operand modified(Selector *s, Operand operand, DataType type, unsigned modifiers
         return immediate(modifiers & MODIFY_INVERT ? ~bits : bits);
     }
     bool mixes = operand.modifiers && (operand.modifiers ^ modifiers) & MODIFY_INVERT;
-    if (mixes || types[operand.type].size < 4 || (operand.region && !is_one_element(operand)) ||
-        is_immediate(operand))
+    if (type == TYPE_D && types[operand.type].size < 4 && !types[operand.type].is_real &&
+        !operand.region && !is_immediate(operand) && !(modifiers & MODIFY_INVERT))
+        type = operand.type; /* which is extended first */
+    else if (mixes || types[operand.type].size < 4 ||
+             (operand.region && !is_one_element(operand)) || is_immediate(operand))
         operand = in_register(s, operand);
     operand.modifiers = modifiers & MODIFY_ABSOLUTE ? modifiers : operand.modifiers ^ modifiers;
     return retype(operand, type);
@@ -229,7 +242,7 @@ static Operand as_word(Operand operand)
 
 static bool is_word(Operand operand)
 {
-    return fits_word(operand) || types[operand.type].size == 2;
+    return fits_word(operand) || (types[operand.type].size == 2 && !operand.modifiers);
 }
 
 static bool is_byte(Operand operand)
@@ -273,8 +286,10 @@ static bool takes_field(const Inst *inst, DataType type, unsigned index)
     Operand field = inst->sources[index];
     if (field.region && !takes_region(inst, type, field))
         return false;
+    if (field.modifiers && !takes_modifiers(inst, type, field.modifiers))
+        return false;
     if (types[field.type].size == 4)
-        return !field.modifiers || takes_modifiers(inst, type, field.modifiers);
+        return true;
     if (!opcode_has(inst->op, READS_FIELDS) || types[type].size == 8 ||
         (is_byte(field) && (index || opcodes[inst->op].sources == 3)))
         return false;

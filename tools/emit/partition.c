@@ -30,9 +30,11 @@ unsigned scalar_start(const Kernel *kernel, unsigned simd)
 
 unsigned staging_grfs(const Kernel *kernel)
 {
-    return kernel->needs_more_staging || kernel->has_wide_variables || kernel->crosses_lanes ? 8
-           : ir.device->has_lsc                                                              ? 4
-                                                                                             : 2;
+    return kernel->needs_more_staging || kernel->is_explicit || kernel->has_wide_variables ||
+                   kernel->crosses_lanes
+               ? 8
+           : ir.device->has_lsc ? 4
+                                : 2;
 }
 
 unsigned staging_start(const Kernel *kernel)

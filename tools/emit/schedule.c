@@ -7,15 +7,6 @@
 
 enum { CANDIDATES = 16 };
 
-/* In cycles, as IGC's scheduler has them for these devices. */
-enum {
-    ALU_LATENCY = 10,
-    FLAG_LATENCY = 16,
-    MATH_LATENCY = 21,
-    LOCAL_LATENCY = 28,
-    MEMORY_LATENCY = 146
-};
-
 typedef struct {
     uint32_t first_edge; /* up to the next node's, the nodes that must come earlier */
     uint32_t waiting;    /* later nodes that are not placed yet */
@@ -34,11 +25,14 @@ typedef struct {
 
 static unsigned latency(const Inst *inst)
 {
+    const Latencies *cycles = &ir.device->latencies;
+    if (inst->op == OP_SAMPLE || inst->op == OP_IMAGE_LOAD)
+        return cycles->sampler;
     if (opcode_has(inst->op, ACCESSES))
         return !inst->result_count                   ? 0
-               : inst->access.memory == MEMORY_LOCAL ? LOCAL_LATENCY
-                                                     : MEMORY_LATENCY;
-    return inst->op == OP_MATH ? MATH_LATENCY : inst->op == OP_CMP ? FLAG_LATENCY : ALU_LATENCY;
+               : inst->access.memory == MEMORY_LOCAL ? cycles->local
+                                                     : cycles->global;
+    return inst->op == OP_MATH ? cycles->math : inst->op == OP_CMP ? cycles->flag : cycles->alu;
 }
 
 static void depend_on(Scheduler *s, uint32_t earlier)

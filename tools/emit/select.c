@@ -507,5 +507,5 @@ void select_instructions(Kernel *kernel, bool use_scalars)
     }
     complete_payload(kernel);
     map_release(&s.operands);
-    map_release(&s.resolved_regions);
+    map_release(&s.resolved_views);
 }

@@ -19,7 +19,7 @@ typedef struct {
     Kernel *kernel;
     Uniformity uniformity;
     bool use_scalars;
-    Map operands, resolved_regions;
+    Map operands, resolved_views;
     Value current;
     Value last_computed; /* the latest for which an instruction was added */
     int block;

@@ -25,9 +25,16 @@ static Operand select_shuffle(Selector *s, GenOp op)
     Operand x = source(s, 0);
     if (is_uniform(s, x))
         return x;
+    if (op != GEN_SHUFFLE_REGION) {
+        /* A field of the lanes is the same field of what they exchange. */
+        bool keeps_field = x.file == FILE_VARIABLE && is_field(x) && !x.region && !x.modifiers;
+        Operand lanes = as_vector(s, keeps_field ? make_operand(FILE_VARIABLE, x.value) : x);
+        Operand result =
+            append_across(s, OP_SHUFFLE, OPERANDS(lanes, plain(s, source(s, 1))))->result;
+        x.value = result.value;
+        return keeps_field ? x : result;
+    }
     x = as_vector(s, x);
-    if (op != GEN_SHUFFLE_REGION)
-        return append_across(s, OP_SHUFFLE, OPERANDS(x, plain(s, source(s, 1))))->result;
     uint32_t shift = constant_operand(s->current, 1), start = constant_operand(s->current, 2);
     if (!is_shuffle_region(shift, start))
         fail_at(s->current, "there is no such region");

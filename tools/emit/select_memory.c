@@ -88,6 +88,11 @@ static Access describe_access(Selector *s, GenOp op)
     if (access.is_block &&
         (space == SPACE_PRIVATE || (space == SPACE_LOCAL && !ir.device->has_local_blocks)))
         fail_at(s->current, "there is no such access");
+    uint64_t step;
+    if (op == GEN_ATOMIC && (detail == ATOMIC_ADD || detail == ATOMIC_SUB) &&
+        LLVMGetNumArgOperands(s->current) == ACCESS_DATA + 1 &&
+        get_constant(operand(s->current, ACCESS_DATA), &step) && (step == 1 || step == UINT32_MAX))
+        access.detail = (step == 1) == (detail == ATOMIC_ADD) ? ATOMIC_INCREMENT : ATOMIC_DECREMENT;
     if (space == SPACE_PRIVATE) {
         access.memory = MEMORY_PRIVATE;
     } else if (space == SPACE_LOCAL) {
@@ -132,7 +137,8 @@ static Inst *select_message(Selector *s, GenOp op, Access access)
             address = private_address(s, address, access.detail == 4);
         sources[count++] = stages_address ? plain(s, address) : in_vector(s, address);
     }
-    for (unsigned i = ACCESS_DATA; i < LLVMGetNumArgOperands(s->current); i++)
+    for (unsigned i = ACCESS_DATA;
+         i < LLVMGetNumArgOperands(s->current) && access.detail < ATOMIC_COUNT; i++)
         sources[count++] =
             stages_data
                 ? plain(s, source(s, i))

@@ -96,7 +96,7 @@ static Operand select_indirect(Selector *s, bool writes)
     Part part = writes ? part_of(s, 1)
                        : (Part){.size = constant_operand(s->current, 1),
                                 .stride = constant_operand(s->current, 2)};
-    Operand sources[MAX_SOURCES] = {plain(s, source(s, 0))};
+    Operand sources[MAX_SOURCES] = {plain(s, low_bytes(source(s, 0), 2))};
     unsigned count = 1, first_row = gen_operations[gen_op_of(s->current)].operands - 1;
     if (writes)
         sources[count++] = source_of_size(s, source(s, first_row - 1), part.size);

@@ -1,6 +1,5 @@
 /* A message moves up to four aligned dwords, or one byte, word or dword at any alignment. Private
  * memory interleaves the lanes dword by dword, so there no access may cross a dword. */
-#include "lib/ir/kernel.h"
 #include "tools/lower/split.h"
 
 typedef struct {
@@ -167,8 +166,7 @@ void split_block(Value call, const Value *address, const Value *data, Value *res
     Type type = type_of(data ? operand(call, 1) : call);
     Access access = {.address = address, .space = space_of(operand(call, 0))};
     if (scalar_type(type) != ir.i32 || lane_count(type) > MAX_ACCESS_DWORDS ||
-        (!is_buffer_space(access.space) && access.space < SPACE_SURFACE &&
-         (access.space != SPACE_LOCAL || !is_explicit(function_of(call)))))
+        (!is_buffer_space(access.space) && access.space < SPACE_SURFACE))
         fail_at(call, "a block is one to four dwords for each work-item, in global memory");
     Value operands[ACCESS_DATA + MAX_ACCESS_DWORDS];
     unsigned count = ACCESS_DATA;

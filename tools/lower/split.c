@@ -473,6 +473,15 @@ static void split_instruction(Splitter *s, Value instruction)
     PUSH(s->replaced, instruction);
 }
 
+static void compute_constant_operands(Splitter *s, Value call)
+{
+    for (unsigned i = 0; i < LLVMGetNumArgOperands(call); i++)
+        if (LLVMIsAConstantExpr(operand(call, i)) && is_legal_type(type_of(operand(call, i)))) {
+            build_before(s->current = call);
+            LLVMSetOperand(call, i, *operand_parts(s, call, i));
+        }
+}
+
 static bool extends_boolean(Value instruction)
 {
     LLVMOpcode opcode = opcode_of(instruction);
@@ -504,6 +513,8 @@ void split_kernel(Value kernel)
         FOR_INSTRUCTIONS (instruction, flow.blocks[i].block) {
             if (extends_boolean(instruction))
                 report_rewrite("bool-ext");
+            if (gen_op_of(instruction))
+                compute_constant_operands(&s, instruction);
             if (why_illegal(instruction))
                 split_instruction(&s, instruction);
         }

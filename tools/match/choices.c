@@ -174,9 +174,15 @@ static bool can_predicate(Value value, Value select)
 /* Whether nothing after the select needs `kept`, as far as is easy to see. */
 static bool ends_at(Value kept, Value select, Value changed)
 {
-    FOR_USERS (user, kept)
-        if (user != select && user != changed && user != operand(select, 0))
+    enum { NEARBY = 32 };
+    FOR_USERS (user, kept) {
+        Value earlier = select;
+        for (int i = 0; earlier && earlier != user && i < NEARBY; i++)
+            earlier = LLVMGetPreviousInstruction(earlier);
+        if ((earlier != user || LLVMIsAPHINode(user)) && user != changed &&
+            user != operand(select, 0))
             return false;
+    }
     return is_varying(kept);
 }
 

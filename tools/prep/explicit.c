@@ -156,6 +156,26 @@ static void wrap_kernel(Value body, Value entry)
     free(body_name);
 }
 
+void share_thread_ids(Value kernel)
+{
+    Map firsts = {0};
+    FOR_CODE (call, kernel) {
+        const char *name = callee_of(call) ? explicit_name(callee_of(call)) : NULL;
+        if (!name || LLVMGetNumArgOperands(call) ||
+            (strncmp(name, "local.", 6) != 0 && strncmp(name, "group.", 6) != 0))
+            continue;
+        Value first = map_get(&firsts, callee_of(call));
+        if (!first) {
+            build_at_entry(kernel);
+            first = LLVMBuildCall2(ir.builder, LLVMGetCalledFunctionType(call), callee_of(call),
+                                   NULL, 0, "");
+            map_set(&firsts, callee_of(call), first);
+        }
+        replace(call, type_of(first) == type_of(call) ? first : LLVMGetPoison(type_of(call)));
+    }
+    map_release(&firsts);
+}
+
 bool import_explicit_kernels(void)
 {
     unsigned count = LLVMGetNamedMetadataNumOperands(ir.module, KERNELS_METADATA);

@@ -141,6 +141,8 @@ int main(int argc, char **argv)
         set_number_attribute(kernel, "no-builtins", 1);
         resolve_images(kernel);
         copy_struct_arguments(kernel);
+        if (has_explicit_kernels)
+            share_thread_ids(kernel);
         simplify(kernel, AFTER_INLINING);
         if (has_loop(kernel))
             simplify(kernel, FOR_LOOPS);

@@ -20,6 +20,9 @@ bool has_plain_name(Value function, const char *name);
 /* explicit.c: returns whether there are any. */
 bool import_explicit_kernels(void);
 
+/* Asks once for each id and size, which LLVM does not know to be the same everywhere. */
+void share_thread_ids(Value kernel);
+
 /* generic.c */
 
 /* The same for a builtin that takes a generic pointer. */

@@ -1,6 +1,7 @@
 /* Accesses of vectors. What is contiguous and aligned moves in blocks; for the rest each row is an
  * ordinary load, store or atomic of its lanes. */
 #include "tools/lower/explicit/genx.h"
+#include "tools/lower/split.h"
 
 #include <string.h>
 
@@ -167,7 +168,7 @@ void update(const Scattered *access, const AtomicKind *kind, Vector x, Vector ex
     }
 }
 
-/* Whether whole registers of it can move as blocks. */
+/* Whether whole owords of it can move as blocks. */
 static bool moves_in_blocks(Value pointer, unsigned alignment, bool writes)
 {
     unsigned space = space_of(pointer);
@@ -179,9 +180,28 @@ static bool moves_in_blocks(Value pointer, unsigned alignment, bool writes)
            alignment >= (writes && !ir.device->has_lsc ? OWORD_BYTES : 4);
 }
 
-static unsigned block_rows(unsigned bytes_left)
+static unsigned block_bytes(unsigned left)
 {
-    return 1 << (31 - __builtin_clz(MIN(bytes_left / ROW_BYTES, MAX_ACCESS_DWORDS)));
+    return 1 << (31 - __builtin_clz(MIN(left, MAX_ACCESS_DWORDS * ROW_BYTES)));
+}
+
+static void move_block(Value pointer, Vector dwords, bool writes)
+{
+    Value address = cast(LLVMPtrToInt, pointer, ir.i64), high = binary_with(LLVMLShr, address, 32);
+    Value operands[ACCESS_DATA + MAX_ACCESS_DWORDS] = {
+        word(space_of(pointer)), word(dwords.count < ROW_LANES ? HALF_A_ROW : 4),
+        resize(address, ir.i32, false),
+        has_wide_addresses(space_of(pointer)) ? resize(high, ir.i32, false) : word(0)};
+    Value *rows = operands + ACCESS_DATA;
+    for (unsigned row = 0; writes && row < row_count(dwords); row++)
+        rows[row] = get_row(dwords, row);
+    if (writes)
+        gen_call(GEN_BLOCK_STORE, ir.none, ACCESS_DATA + row_count(dwords), operands);
+    else
+        call_for_parts(GEN_BLOCK_LOAD, LLVMVectorType(ir.i32, row_count(dwords)), ACCESS_DATA,
+                       operands, rows);
+    for (unsigned row = 0; !writes && row < row_count(dwords); row++)
+        set_row(dwords, row, rows[row], false);
 }
 
 /* The largest unit that a length is made of. */
@@ -211,13 +231,10 @@ Vector read_contiguous(Value pointer, Type element, unsigned count, unsigned ali
     unsigned bytes = byte_count(result), done = 0;
     Vector units = reinterpret(result, unit_of(bytes));
     bool in_blocks = moves_in_blocks(pointer, alignment, false);
-    for (unsigned rows; in_blocks && bytes - done >= ROW_BYTES; done += rows * ROW_BYTES) {
-        rows = block_rows(bytes - done);
-        Value block = gen_call(GEN_BLOCK_READ, LLVMVectorType(ir.i32, rows),
-                               VALUES(byte_address(pointer, word(done))));
-        Vector dwords = new_vector(ir.i32, rows * ROW_LANES);
-        for (unsigned row = 0; row < rows; row++)
-            set_row(dwords, row, element_at(block, row), false);
+    for (unsigned size; in_blocks && bytes - done >= OWORD_BYTES; done += size) {
+        size = block_bytes(bytes - done);
+        Vector dwords = new_vector(ir.i32, size / 4);
+        move_block(byte_address(pointer, word(done)), dwords, false);
         copy_elements(units, done / unit_size(units.element), reinterpret(dwords, units.element));
     }
     if (done < bytes) {
@@ -245,13 +262,10 @@ void write_contiguous(Value pointer, Vector data, unsigned alignment)
         store(get_element(units, done / size), byte_address(pointer, word(done)),
               alignment_at(alignment, done));
     bool in_blocks = moves_in_blocks(pointer, alignment, true);
-    for (unsigned rows; in_blocks && bytes - done >= ROW_BYTES; done += rows * ROW_BYTES) {
-        rows = block_rows(bytes - done);
-        Vector dwords = reinterpret(slice(units, done / size, rows * ROW_BYTES / size), ir.i32);
-        Value block = LLVMGetPoison(LLVMVectorType(ir.i32, rows));
-        for (unsigned row = 0; row < rows; row++)
-            block = LLVMBuildInsertElement(ir.builder, block, get_row(dwords, row), word(row), "");
-        gen_call(GEN_BLOCK_WRITE, ir.none, VALUES(byte_address(pointer, word(done)), block));
+    for (unsigned block; in_blocks && bytes - done >= OWORD_BYTES; done += block) {
+        block = block_bytes(bytes - done);
+        move_block(byte_address(pointer, word(done)),
+                   reinterpret(slice(units, done / size, block / size), ir.i32), true);
     }
     if (done < bytes) {
         Vector rest = slice(units, done / size, units.count - done / size);

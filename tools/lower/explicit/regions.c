@@ -3,7 +3,7 @@
 #include "tools/lower/explicit/rows.h"
 #include "tools/lower/split.h"
 
-enum { WINDOW_BYTES = MAX_INDEXED_ROWS * ROW_BYTES };
+enum { WINDOW_BYTES = MAX_INDEXED_ROWS * ROW_BYTES, MAX_DEPTH = 6 };
 
 static int element_of(Region region, unsigned index, bool has_row_offsets)
 {
@@ -97,7 +97,7 @@ static uint32_t possible_bits(Value offset, int depth)
     uint64_t number;
     if (get_constant(offset, &number))
         return number;
-    LLVMOpcode opcode = depth < 6 ? opcode_of(offset) : 0;
+    LLVMOpcode opcode = depth < MAX_DEPTH ? opcode_of(offset) : 0;
     if (opcode == LLVMTrunc || opcode == LLVMZExt || opcode == LLVMSExt)
         return possible_bits(operand(offset, 0), depth + 1);
     if (opcode != LLVMAdd && opcode != LLVMOr && opcode != LLVMMul && opcode != LLVMShl &&
@@ -110,12 +110,33 @@ static uint32_t possible_bits(Value offset, int depth)
     return opcode == LLVMMul ? x * y : opcode == LLVMAnd ? MAX(x & -x, y & -y) : x | y;
 }
 
+static uint64_t largest(Value x, int depth)
+{
+    uint64_t most = UINT64_MAX >> (64 - MIN(bit_width(type_of(x)), 32)), number;
+    LLVMOpcode opcode = depth < MAX_DEPTH && bit_width(type_of(x)) <= 32 ? opcode_of(x) : 0;
+    if (opcode == LLVMZExt || (opcode == LLVMTrunc && bit_width(type_of(operand(x, 0))) <= 32))
+        return MIN(most, largest(operand(x, 0), depth + 1));
+    if (!opcode || !LLVMIsABinaryOperator(x) || !get_constant(operand(x, 1), &number))
+        return most;
+    uint64_t first = largest(operand(x, 0), depth + 1);
+    switch (opcode) {
+    case LLVMAnd: return MIN(first, number);
+    case LLVMAdd: return MIN(most, first + number);
+    case LLVMShl: return MIN(most, first << number % 32);
+    case LLVMLShr: return first >> number % 32;
+    default: return most;
+    }
+}
+
 /* One operation reaches a window of the registers. This is the offset in it, at most `span` from
  * its end. */
 static Value within_window(const Indirect *in, Value offset, unsigned start, unsigned span)
 {
     unsigned bytes = MIN(in->bytes - start, WINDOW_BYTES);
-    return gen_like(GEN_UMIN, VALUES(binary_with(LLVMSub, offset, start), word(bytes - span)));
+    offset = binary_with(LLVMSub, offset, start);
+    return largest(offset, 0) <= bytes - span
+               ? offset
+               : gen_like(GEN_UMIN, VALUES(offset, word(bytes - span)));
 }
 
 static unsigned add_window(const Indirect *in, unsigned start, Value *operands)

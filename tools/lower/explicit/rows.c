@@ -279,6 +279,14 @@ static void pick_elements(Vector to, Vector from, const int *indices)
             memcpy(to.units + i * words, from.units + indices[i] * words, words * sizeof(Unit));
 }
 
+static unsigned changes_of_source(Vector part)
+{
+    unsigned changes = 0;
+    for (unsigned i = 1; i < part.count; i++)
+        changes += part.units[i].source != part.units[i - 1].source;
+    return changes;
+}
+
 /* A region of regions can be none, and take a move for each element. If it reads just two rows,
  * those are built instead, and it is a region of them. */
 static void pick_from_built_rows(Vector part, Vector from, const int *indices)
@@ -309,7 +317,7 @@ Vector rearrange(Vector vector, const int *indices, unsigned count)
     Vector result = new_vector(vector.element, count);
     pick_elements(result, vector, indices);
     for (unsigned row = 0; bit_width(vector.element) == 32 && row < row_count(result); row++)
-        if (!is_simple(row_slice(result, row)))
+        if (changes_of_source(row_slice(result, row)) > 2 && !is_simple(row_slice(result, row)))
             pick_from_built_rows(row_slice(result, row), vector, indices + row * ROW_LANES);
     return result;
 }
