@@ -89,7 +89,6 @@ corpus: ready
 
 bench: ready
 	scripts/bench $(BUILD)
-	scripts/bench-explicit $(BUILD)
 
 accuracy: ready
 	scripts/accuracy $(BUILD)

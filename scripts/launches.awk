@@ -1,6 +1,7 @@
-# For scripts/corpus: awk -v unit=NAME -f launches.awk REPORT OUR_OUTPUT OUR_STATS IGC_STATS
+# awk -v unit=NAME [-v raw=1] -f launches.awk REPORT OUR_OUTPUT OUR_STATS IGC_STATS
 # One line per launch: the unit, the kernel, our spill bytes, and our instructions and cycles as
-# fractions of IGC's ("-" on real hardware, which gives no counts).
+# fractions of IGC's ("-" on real hardware, which gives no counts). With raw, each fraction is
+# two counts: ours, then IGC's.
 
 FILENAME == ARGV[1] && $1 == "-" && $2 == "name:" { kernel = $3 }
 FILENAME == ARGV[1] && $1 == "spill_bytes:" { spill[kernel] = $2 }
@@ -17,6 +18,8 @@ FILENAME == ARGV[3] || FILENAME == ARGV[4] {
 function ratio(launch, key) {
     if (!entries["ours"])
         return "-"
+    if (raw)
+        return count["ours", entry[launch], key] " " count["igc", entry[launch], key]
     return sprintf("%.3f", count["ours", entry[launch], key] / count["igc", entry[launch], key])
 }
 
