@@ -8,25 +8,35 @@ CXX = c++
 CFLAGS = -O2 -g
 WARNINGS = -Wall -Wextra
 LLVM = /usr/lib/llvm-22
+LLVM_LINK = static
 LIBCLC = /usr/lib/clc/nvptx64--.bc
 JOBS != nproc
 
+VERSION != sed -n 's/.*define GENPIPE_VERSION "\(.*\)"/\1/p' lib/version.h
+LLVM_VERSION != { $(LLVM)/bin/llvm-config --version || echo $(LLVM); } 2>/dev/null | sed 's/\..*//; s/.*-//'
+LLVM_19_FLAGS = -include lib/ir/llvm19.h
+PACKAGES = LLVM_VERSION=$(LLVM_VERSION) LIBCLC=$(LIBCLC) scripts/packages
+
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -I. -isystem $(LLVM)/include \
-	-DLLVM_BINDIR='"$(LLVM)/bin"'
+	-DLLVM_BINDIR='"$(LLVM)/bin"' $(LLVM_$(LLVM_VERSION)_FLAGS)
 OBJ = $(BUILD)/obj
 LIBEXEC = $(BUILD)/libexec/genpipe
+SHARE = $(BUILD)/share/genpipe
+MANUAL = $(BUILD)/share/man/man1
 LIBRARY = $(OBJ)/lib.a
 CHECKED = $(OBJ)/packages-checked
 
 # Loading shared libraries takes longer than most kernels take to compile, so the compiler links
-# statically and keeps only what it uses. A sanitizer needs STATIC= .
+# statically and keeps only what it uses. LLVM_LINK=shared is for packagers. A sanitizer needs STATIC= .
 # glibc warns of two functions that LLVM has for "~" in paths, and no stage gives LLVM a path.
-STATIC = -static -Wl,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort
-STAGE_LDFLAGS = $(STATIC) -no-pie -static-libstdc++ -static-libgcc -Wl,--gc-sections
-LLVM_LIBS = $$($(LLVM)/bin/llvm-config --link-static --ldflags --libs passes linker bitwriter) -lz -lzstd
+static_STATIC = -static -Wl,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort
+static_LDFLAGS = -no-pie -static-libstdc++ -static-libgcc
+STATIC = $($(LLVM_LINK)_STATIC)
+STAGE_LDFLAGS = $(STATIC) $($(LLVM_LINK)_LDFLAGS) -Wl,--gc-sections
+LLVM_LIBS = $$($(LLVM)/bin/llvm-config --link-$(LLVM_LINK) --ldflags --libs passes linker bitwriter) -lz -lzstd
 
 OBJECTS_OF = sh -c 'for f; do echo "$(OBJ)/$${f%.c}.o"; done' -
-OBJECTS != $(OBJECTS_OF) $$(find lib tools tests examples -name '*.c')
+OBJECTS != $(OBJECTS_OF) $$(find lib tools tests -name '*.c') examples/*.c
 LIB_OBJECTS != $(OBJECTS_OF) lib/*.c lib/*/*.c
 GENPIPE_OBJECTS != $(OBJECTS_OF) tools/genpipe/*.c
 LINK_OBJECTS != $(OBJECTS_OF) tools/link/*.c
@@ -44,34 +54,65 @@ BUILTIN_SOURCES != echo lib/builtins/*.cl
 BUILTINS = $(BUILTIN_SOURCES:%.cl=$(OBJ)/%.bc)
 
 # Each C file of examples/ and tests/ is one OpenCL program, but those of tests/launch/ make one.
-HOST_SOURCES != find examples tests -name '*.c' ! -path 'tests/launch/*'
+HOST_SOURCES != find examples/*.c tests -name '*.c' ! -path 'tests/launch/*'
 LAUNCH_OBJECTS != $(OBJECTS_OF) tests/launch/*.c
 HOSTS = $(HOST_SOURCES:%.c=$(BUILD)/%)
 
 STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LIBEXEC)/lower \
 	$(LIBEXEC)/match $(LIBEXEC)/emit
-TOOLS = $(STAGES) $(LIBEXEC)/link $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/layer.so
+TOOLS = $(STAGES) $(LIBEXEC)/link $(LIBEXEC)/sim $(LIBEXEC)/run $(LIBEXEC)/launch \
+	$(LIBEXEC)/layer.so
 DATA = $(LIBEXEC)/builtins.bin $(LIBEXEC)/extensions.h
+SHARED = $(SHARE)/genpipe.mk $(SHARE)/genpipe.bash $(SHARE)/report.css $(SHARE)/report.js
+TO = $(DESTDIR)$(PREFIX)
+COMPLETION = share/bash-completion/completions/genpipe
 
-.PHONY: all hosts ready install demo test conformance apps corpus bench accuracy lint clean
+.PHONY: all hosts ready install uninstall dist deb test-installs demo test conformance apps corpus bench accuracy lint clean
 
-all: $(BUILD)/bin/genpipe $(TOOLS) $(DATA)
+all: $(BUILD)/bin/genpipe $(TOOLS) $(DATA) $(SHARED) $(SHARE)/recipe-shell $(MANUAL)/genpipe.1
 
 hosts: $(HOSTS) $(BUILD)/tests/launch
 
 install: all
-	mkdir -p "$(DESTDIR)$(PREFIX)/bin" "$(DESTDIR)$(PREFIX)/libexec/genpipe"
-	install $(BUILD)/bin/genpipe "$(DESTDIR)$(PREFIX)/bin"
-	install $(TOOLS) "$(DESTDIR)$(PREFIX)/libexec/genpipe"
-	install -m 644 $(DATA) "$(DESTDIR)$(PREFIX)/libexec/genpipe"
+	install -d "$(TO)/libexec/genpipe" "$(TO)/share/genpipe" "$(TO)/share/doc/genpipe"
+	install -D $(BUILD)/bin/genpipe "$(TO)/bin/genpipe"
+	install $(TOOLS) "$(TO)/libexec/genpipe"
+	install -m 644 $(DATA) "$(TO)/libexec/genpipe"
+	install $(SHARE)/recipe-shell "$(TO)/share/genpipe"
+	install -m 644 $(SHARED) "$(TO)/share/genpipe"
+	install -D -m 644 -t "$(TO)/share/man/man1" $(MANUAL)/*.1
+	install -D -m 644 share/completion.bash "$(TO)/$(COMPLETION)"
+	cp -R README.md CHANGELOG.md LICENSE NOTICE docs examples "$(TO)/share/doc/genpipe"
+	chmod -R a+rX,go-w "$(TO)/share/doc/genpipe"
+
+uninstall:
+	rm -rf "$(TO)/libexec/genpipe" "$(TO)/share/genpipe" "$(TO)/share/doc/genpipe"
+	rm -f "$(TO)/bin/genpipe" "$(TO)/$(COMPLETION)" "$(TO)/share/man/man1/genpipe.1" \
+		"$(TO)"/share/man/man1/genpipe-*.1
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=genpipe-$(VERSION)/ -o $(BUILD)/genpipe-$(VERSION).tar.gz HEAD
+
+deb:
+	@$(PACKAGES) install build deb
+	@$(MAKE) -j $(JOBS) all
+	rm -rf $(BUILD)/deb
+	$(MAKE) install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	packaging/deb $(BUILD)/deb $(VERSION) $(LLVM_VERSION) $(BUILD)
+	rm -rf $(BUILD)/deb
+
+test-installs:
+	@$(PACKAGES) install build run test habits deb installs
+	BUILD=$(BUILD) bats --timing tests/installs
 
 demo:
-	@scripts/packages install build run
+	@$(PACKAGES) install build run
 	@$(MAKE) -j $(JOBS) all hosts
 	@examples/demo $(BUILD)
 
 ready:
-	@scripts/packages install build run test
+	@$(PACKAGES) install build run test habits
 	@$(MAKE) -j $(JOBS) all hosts
 
 test: ready
@@ -81,7 +122,7 @@ conformance: ready
 	scripts/conformance $(BUILD)
 
 apps: ready
-	@scripts/packages install apps
+	@$(PACKAGES) install apps
 	scripts/apps $(BUILD)
 
 corpus: ready
@@ -94,21 +135,21 @@ accuracy: ready
 	scripts/accuracy $(BUILD)
 
 lint:
-	@scripts/packages install build lint
+	@$(PACKAGES) install build lint
 	scripts/lint $(SOURCE_FLAGS)
 
 clean:
 	rm -rf $(BUILD)
 
 $(CHECKED):
-	@scripts/packages check build
+	@$(PACKAGES) check build
 	@mkdir -p $(@D)
 	@touch $@
 
 # An object's source and headers are in its .d file, which its first build writes.
 $(OBJECTS): $(CHECKED) Makefile
 	@mkdir -p $(@D)
-	$(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CFLAGS) -MMD -MP \
+	$(CC) $(SOURCE_FLAGS) $(WARNINGS) -fPIC -fvisibility=hidden $(CPPFLAGS) $(CFLAGS) -MMD -MP \
 		-c $(@:$(OBJ)/%.o=%.c) -o $@
 
 $(LIBRARY): $(LIB_OBJECTS)
@@ -149,7 +190,11 @@ $(HOSTS): $(HOST_SOURCES:%.c=$(OBJ)/%.o) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) -o $@ $(@:$(BUILD)/%=$(OBJ)/%.o) $(LIBRARY) -lOpenCL -lm -lpthread
 
-$(BUILD)/tests/launch: $(LAUNCH_OBJECTS) $(LIBRARY)
+$(BUILD)/tests/launch: $(LIBEXEC)/launch
+	@mkdir -p $(@D)
+	ln -sf ../libexec/genpipe/launch $@
+
+$(LIBEXEC)/launch: $(LAUNCH_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) -o $@ $(LAUNCH_OBJECTS) $(LIBRARY) -lOpenCL -lm
 
@@ -172,5 +217,17 @@ $(LIBEXEC)/builtins.bin: $(OBJ)/mkbuiltins $(OBJ)/libclc.bc $(BUILTINS)
 $(LIBEXEC)/extensions.h: lib/builtins/extensions.h
 	@mkdir -p $(@D)
 	cp lib/builtins/extensions.h $@
+
+$(SHARE)/genpipe.mk: share/genpipe.mk
+$(SHARE)/genpipe.bash: share/genpipe.bash
+$(SHARE)/recipe-shell: share/recipe-shell
+$(SHARE)/report.css: share/report.css
+$(SHARE)/report.js: share/report.js
+$(SHARED) $(SHARE)/recipe-shell:
+	@mkdir -p $(@D)
+	cp share/$(@F) $@
+
+$(MANUAL)/genpipe.1: share/genpipe.1 scripts/manual $(BUILD)/bin/genpipe $(TOOLS)
+	scripts/manual $(BUILD)
 
 -include $(OBJECTS:.o=.d) $(BUILTINS:.bc=.d)

@@ -72,3 +72,65 @@ END
     ((peak >= 40 && room == 32))
     [ "$(genpipe emit --simd 16 --vectors 16 <k.bc | figure spill_bytes many)" -gt 0 ]
 }
+
+@test "--summary has a table for each kernel, with the reports' own numbers" {
+    genpipe cc k.cl -o k.zebin
+    genpipe report --summary k.zebin >summary
+    [ "$(grep '^kernel' summary | xargs)" = 'kernel first, for tgllp kernel second, for tgllp' ]
+    sed -n '/^kernel second/,$p' summary >second
+    read -ra names < <(sed -n 2p second)
+    read -ra values < <(sed -n 3p second)
+    [ "${#names[@]}" -ge 7 ]
+    for i in "${!names[@]}"; do
+        [ "${values[i]}" = "$(figure "${names[i]}" second <k.zebin)" ]
+    done
+    grep -q -E '^  lower +divide-constant +1 +0$' second
+    grep -q -E '^  s2s +store +0 +1$' summary
+    genpipe cc --emit-llvm k.cl -o - | genpipe s2s | genpipe report --summary | grep -q -E 's2s +load +1'
+}
+
+@test "--get gives 0 for a rewrite that never fired, and refuses an unknown name" {
+    genpipe cc k.cl -o k.zebin
+    [ "$(genpipe report --get divide-constant k.zebin)" = $'0 first\n1 second' ]
+    run -1 genpipe report --get divide-konstant k.zebin
+    [[ $output == *"'divide-konstant' is neither"* ]]
+    run -2 genpipe report --html --summary k.zebin
+    run -2 genpipe report k.zebin --get
+    run -1 genpipe report --html k.zebin -o k.zebin
+}
+
+@test "--html shows source, misses, assembly and pressure, and needs no other file" {
+    genpipe cc -g k.cl -o k.zebin
+    genpipe report --html k.zebin -o page.html
+    grep "data-at='k.cl:6'" page.html | grep -F '*(n ? a + i : b + i) = x;' | grep -q 'class=missed>s2s: no store: '
+    grep "data-at='k.cl:5'" page.html | grep -q math.sqt
+    [ "$(grep -c '<svg' page.html)" -eq 2 ]
+    [ "$(grep -o '<p><i>[0-9]*</i>' <(grep -F '<small>k.cl:' page.html) | wc -l)" -gt 20 ]
+    run -1 grep -E 'src=|href=[^#]|url\(|@import' page.html
+    # The source's own markup stays text.
+    [ "$(grep -c '<script>' page.html)" -eq 1 ]
+    grep -q -F '&#60;script&#62;alert(&#34;&#38;&#34;)' page.html
+}
+
+@test "--html never shows other source than was compiled, and says what -g would add" {
+    genpipe cc -g k.cl -o k.zebin
+    genpipe cc k.cl -o plain.zebin
+    genpipe report --html plain.zebin >page.html
+    grep -q 'Compile with <code>-g' page.html
+    grep "data-at='k.cl:6'" page.html | grep -q class=missed
+    sed -i '1i // a new line' k.cl
+    genpipe report --html k.zebin >page.html
+    grep -q 'gone or changed' page.html
+    grep "data-at='k.cl:11'" page.html | grep -q '/= 7;'
+}
+
+@test "reports of another shape are an error, not a crash" {
+    genpipe cc -g k.cl -o k.zebin
+    for edit in 's/^kernels:/kernelz:/' 's/^- name:/- nome:/' 's/{id: /{di: /' 's/rewrites: {}/rewrites: []/'; do
+        LC_ALL=C sed "$edit" k.zebin >bad.zebin
+        for form in --summary --html; do
+            run -1 genpipe report "$form" bad.zebin
+            [ "$output" = 'genpipe: error: bad.zebin: the reports are truncated or damaged' ]
+        done
+    done
+}

@@ -3,10 +3,11 @@
  *
  *     // launch: saxpy global=64 local=16 float:2 float[64]:ramp float[64]:random(0,9)
  *
- * docs/testing.md has the whole syntax. */
+ * docs/launch.md has the whole syntax. */
 #include "tests/launch/launch.h"
 
 #include "lib/file.h"
+#include "lib/version.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -15,8 +16,14 @@
 enum { ROW_LENGTH = 8 };
 
 static const char usage[] =
-    "usage: launch [--options OPTIONS] [--script FILE] [--only KERNEL] PROGRAM [LAUNCH...]\n"
-    "PROGRAM is OpenCL C or a device binary. Without a LAUNCH, those of FILE or PROGRAM run.";
+    "usage: genpipe launch [OPTION...] PROGRAM [LAUNCH...]\n"
+    "Runs kernels on the first GPU, and prints the buffers that change. PROGRAM is OpenCL C\n"
+    "or a zebin. A LAUNCH is like 'scale global=4 float:2 float[]:1,2,3,4'.\n\n"
+    "  --options OPTIONS  build options\n"
+    "  --script FILE      without a LAUNCH, run the launch lines of FILE, not of PROGRAM\n"
+    "  --only KERNEL      run only that kernel's launches\n"
+    "  --help             print this text\n"
+    "  --version          print the version";
 
 /* Results */
 
@@ -155,24 +162,26 @@ static bool run_line(char *line, const char *only)
 int main(int argc, char **argv)
 {
     static const struct option long_options[] = {
-        {"options", required_argument, NULL, 'o'},
-        {"script", required_argument, NULL, 's'},
-        {"only", required_argument, NULL, 'k'},
-        {0},
+        {"options", required_argument, NULL, 'o'}, {"script", required_argument, NULL, 's'},
+        {"only", required_argument, NULL, 'k'},    {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},       {0},
     };
     tool_name = "launch";
     Script script = {.options = ""};
     const char *script_path = NULL, *only = NULL;
-    for (int option; (option = getopt_long(argc, argv, "o:s:k:", long_options, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, ":o:s:k:", long_options, NULL)) != -1;) {
         switch (option) {
         case 'o': script.options = optarg; break;
         case 's': script_path = optarg; break;
         case 'k': only = optarg; break;
-        default: fail_usage("%s", usage);
+        case 'h': puts(usage); finish_printing();
+        case 'v': print_version();
+        case ':': fail_usage("option '%s' needs a value", argv[optind - 1]);
+        default: fail_usage("unknown option '%s'; try --help", argv[optind - 1]);
         }
     }
     if (optind == argc)
-        fail_usage("%s", usage);
+        fail_usage("no program given; try --help");
     const char *program = argv[optind++];
     read_script(&script, script_path ? script_path : program, optind < argc);
     for (; optind < argc; optind++)

@@ -6,8 +6,10 @@
 #include "lib/process.h"
 #include "lib/spirv.h"
 #include "lib/stages.h"
+#include "lib/version.h"
 #include "lib/yaml.h"
 #include "tools/genpipe/commands.h"
+#include "tools/genpipe/depend.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -24,6 +26,9 @@ static const char usage[] =
     "  -d DEVICE           the device to compile for\n"
     "  --list-devices      print their names\n"
     "  -S                  write assembly\n"
+    "  -g                  add source lines to the assembly and to the reports\n"
+    "  -MD                 write the output's dependencies for make, to its name with .d\n"
+    "  -MF FILE            write them to FILE\n"
     "  --emit-llvm         stop after the front end\n"
     "  --header NAME FILE  let #include \"NAME\" find FILE\n"
     "  --assume-positive   take it that no access lies before its argument\n"
@@ -31,18 +36,17 @@ static const char usage[] =
     "  --disable=ID,...    turn optional rewrites off\n"
     "  --time              add CPU times to the reports\n"
     "  -v                  print the pipeline\n"
-    "  -D, -U, -I, -w, -Werror, -g, -cl-*   OpenCL's build options";
+    "  --help              print this text\n"
+    "  --version           print the version\n"
+    "  -D, -U, -I, -w, -Werror, -cl-*   OpenCL's build options";
 
 /* What cc hands on to one stage. A name that ends in '=' has a value after it. */
 static const struct {
     const char *name;
     StageId stage;
 } stage_options[] = {
-    {"--assume-positive", STAGE_S2S},
-    {"-w", STAGE_PRINTF},
-    {"-Werror", STAGE_PRINTF},
-    {"--stack=", STAGE_LOWER},
-    {"-g", STAGE_EMIT},
+    {"--assume-positive", STAGE_S2S}, {"-w", STAGE_PRINTF}, {"-Werror", STAGE_PRINTF},
+    {"--stack=", STAGE_LOWER},        {"-g", STAGE_EMIT},
 };
 
 typedef struct {
@@ -50,18 +54,18 @@ typedef struct {
 } Header;
 
 typedef struct {
-    const char *input, *output, *device, *disable;
-    bool assembly, emit_llvm, verbose, time;
+    const char *input, *output, *device, *disable, *rule_path;
+    bool writes_rule, assembly, emit_llvm, verbose, time;
     int effects;
     Command clang_options, link_options, stage_options[STAGE_COUNT];
     LIST(Header) headers;
 } Request;
 
-static const char *take_value(char ***next)
+static const char *take_value(char ***next, size_t name_length)
 {
     const char *option = **next;
-    if (option[2])
-        return option + 2;
+    if (option[name_length])
+        return option + name_length;
     if (!*++*next)
         fail_usage("option '%s' needs a value", option);
     return **next;
@@ -90,7 +94,7 @@ static void take_build_option(Request *request, char ***next)
     if (option->effects & OPTION_FOR_CLANG)
         PUSH(request->clang_options, option->name);
     if (option->effects & OPTION_HAS_VALUE)
-        PUSH(request->clang_options, take_value(next));
+        PUSH(request->clang_options, take_value(next, strlen(option->name)));
     if (option->effects & OPTION_CHANGES_IR)
         PUSH(request->link_options, option->name);
     if (option->effects & OPTION_LARGE_BUFFERS)
@@ -103,10 +107,10 @@ static Request parse_request(char **argv)
     const struct {
         const char *name;
         bool *is_set;
-    } switches[] = {{"-S", &request.assembly},
-                    {"--emit-llvm", &request.emit_llvm},
-                    {"-v", &request.verbose},
-                    {"--time", &request.time}};
+    } switches[] = {{"-S", &request.assembly},     {"--emit-llvm", &request.emit_llvm},
+                    {"-MD", &request.writes_rule}, {"-MMD", &request.writes_rule},
+                    {"-MP", &(bool){0}}, /* which it always is */
+                    {"-v", &request.verbose},      {"--time", &request.time}};
     for (char **next = argv + 1; *next; next++) {
         const char *word = *next;
         size_t i = 0;
@@ -116,13 +120,17 @@ static Request parse_request(char **argv)
             *switches[i].is_set = true;
         } else if (!strcmp(word, "--help")) {
             puts(usage);
-            exit(EXIT_SUCCESS);
+            finish_printing();
+        } else if (!strcmp(word, "--version")) {
+            print_version();
+        } else if (!strncmp(word, "-MF", 3)) {
+            request.rule_path = take_value(&next, 3);
         } else if (!strncmp(word, disable_prefix, strlen(disable_prefix))) {
             free(parse_disabled(word + strlen(disable_prefix)));
             request.disable = word;
         } else if (!strcmp(word, "--list-devices")) {
             device_list(stdout);
-            exit(EXIT_SUCCESS);
+            finish_printing();
         } else if (!strcmp(word, "--header")) {
             if (!next[1] || !next[2])
                 fail_usage("option '--header' needs a name and a file");
@@ -133,7 +141,7 @@ static Request parse_request(char **argv)
                 fail_usage("more than one input: '%s' and '%s'", request.input, word);
             request.input = word;
         } else if (word[1] == 'o' || word[1] == 'd') {
-            *(word[1] == 'o' ? &request.output : &request.device) = take_value(&next);
+            *(word[1] == 'o' ? &request.output : &request.device) = take_value(&next, 2);
         } else {
             take_build_option(&request, &next);
         }
@@ -142,6 +150,12 @@ static Request parse_request(char **argv)
         fail_usage("an input file and -o OUTPUT are needed; try 'genpipe cc --help'");
     if (request.assembly && request.emit_llvm)
         fail_usage("-S and --emit-llvm exclude each other");
+    if (request.writes_rule && !request.rule_path)
+        request.rule_path = dependency_path(request.output);
+    if (request.rule_path && !strcmp(request.output, "-"))
+        fail_usage("-MD needs an output file");
+    if (request.rule_path && !strcmp(request.rule_path, request.output))
+        fail_usage("the dependencies would replace the output %s", request.output);
     return request;
 }
 
@@ -213,6 +227,8 @@ static Command clang_command(const Request *request, const Device *device)
         ADD_WORDS(&command, "-Xclang", "-fdenormal-fp-math-f32=preserve-sign");
     if (request->headers.count)
         offer_headers(&command, request);
+    if (request->rule_path)
+        ask_for_dependencies(&command, request->output);
     add_words(&command, request->clang_options.items, request->clang_options.count);
     PUSH(command, request->input);
     return command;
@@ -235,16 +251,12 @@ static bool has_suffix(const char *path, const char *suffix)
     return dot && !strcmp(dot, suffix);
 }
 
-static void print_pipeline(const Command *commands, size_t count, const char *input)
+static void print_pipeline(const Command *commands, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         FOR_EACH (word, commands[i]) {
             fputs(word > commands[i].items ? " " : i ? " |\n    " : "", stderr);
             print_quoted(stderr, *word);
-        }
-        if (!i && input) {
-            fputs(" <", stderr);
-            print_quoted(stderr, input);
         }
     }
     fputc('\n', stderr);
@@ -252,16 +264,18 @@ static void print_pipeline(const Command *commands, size_t count, const char *in
 
 static void check_paths(const Request *request)
 {
-    struct stat input, output;
+    if (!request->assembly)
+        refuse_terminal(request->output);
+    refuse_overwriting(request->input, request->output);
+    if (request->rule_path)
+        refuse_overwriting(request->input, request->rule_path);
+    struct stat input;
     if (!strcmp(request->input, "-"))
         return;
     if (stat(request->input, &input))
         fail_system("cannot open %s", request->input);
     if (S_ISREG(input.st_mode) && !input.st_size)
         fail("%s: the input is empty", request->input);
-    if (S_ISREG(input.st_mode) && !stat(request->output, &output) &&
-        input.st_dev == output.st_dev && input.st_ino == output.st_ino)
-        fail("the output %s would replace the input", request->output);
 }
 
 int cc_command(int argc, char **argv)
@@ -275,7 +289,7 @@ int cc_command(int argc, char **argv)
 
     /* Stdin has no suffix to tell its language. */
     bool is_stdin = !strcmp(request.input, "-"), is_ready = has_suffix(request.input, ".bc");
-    bool is_fed = is_stdin || is_ready;
+    bool is_fed = is_stdin || (is_ready && request.emit_llvm);
     Bytes input = is_fed ? read_file(request.input) : (Bytes){0};
     is_ready |= is_stdin && is_bitcode(&input);
 
@@ -297,11 +311,15 @@ int cc_command(int argc, char **argv)
             PUSH(*command, "--time");
         if (id == STAGE_EMIT && request.assembly)
             PUSH(*command, "-S");
+        if (count == 1 && !is_fed)
+            PUSH(*command, request.input);
     }
     if (request.verbose)
-        print_pipeline(commands, count, is_fed && !is_stdin ? request.input : NULL);
+        print_pipeline(commands, count);
 
     Bytes output = run_pipeline(commands, count, is_fed ? &input : NULL);
+    if (request.rule_path)
+        write_dependencies(request.rule_path, request.output, request.input);
     write_file(request.output, output.items, output.count);
     free(input.items);
     free(output.items);

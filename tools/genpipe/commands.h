@@ -5,6 +5,7 @@
 
 int cc_command(int argc, char **argv);
 int report_command(int argc, char **argv);
+int path_command(int argc, char **argv);
 int env_command(int argc, char **argv);
 
 /* Prints a word so that a POSIX shell reads it back as it is. */

@@ -1,5 +1,6 @@
 /* genpipe run: starts a program with our OpenCL layer between it and Intel's runtime. */
 #include "lib/process.h"
+#include "lib/version.h"
 
 #include <getopt.h>
 #include <stdio.h>
@@ -10,7 +11,8 @@ static const char help[] = "usage: genpipe run [--] PROGRAM [ARGUMENT...]\n"
                            "\n"
                            "Runs an OpenCL program with genpipe as its kernel compiler.\n"
                            "\n"
-                           "  -h, --help  print this text\n";
+                           "  -h, --help     print this text\n"
+                           "      --version  print the version\n";
 
 static bool is_listed(const char *layers, const char *layer)
 {
@@ -46,12 +48,14 @@ static void add_layer(const char *layer)
 
 int main(int argc, char **argv)
 {
-    static const struct option options[] = {{"help", no_argument, NULL, 'h'}, {0}};
+    static const struct option options[] = {
+        {"help", no_argument, NULL, 'h'}, {"version", no_argument, NULL, 'v'}, {0}};
     tool_name = "genpipe run";
     opterr = 0;
     switch (getopt_long(argc, argv, "+h", options, NULL)) {
     case -1: break;
-    case 'h': return fputs(help, stdout) == EOF;
+    case 'h': fputs(help, stdout); finish_printing();
+    case 'v': print_version();
     default: fail_usage("unknown option '%s'; try --help", argv[1]);
     }
     if (optind == argc)

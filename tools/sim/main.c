@@ -1,4 +1,5 @@
 /* genpipe sim: runs an OpenCL program on a simulated Intel GPU. See docs/simulator.md. */
+#include "lib/version.h"
 #include "tools/sim/program.h"
 #include "tools/sim/server.h"
 #include "tools/sim/stats.h"
@@ -11,7 +12,7 @@
 
 enum { DEFAULT_LIMIT = 50000000 };
 
-static void print_help(void)
+static _Noreturn void print_help(void)
 {
     printf(
         "usage: genpipe sim [-d DEVICE] [--stats FILE] [--limit COUNT] -- PROGRAM [ARGUMENT...]\n"
@@ -22,8 +23,10 @@ static void print_help(void)
         "  -d, --device DEVICE  the GPU (default: $GENPIPE_DEVICE, or tgllp)\n"
         "      --stats FILE     write each launch's counts and cycles as YAML\n"
         "      --limit COUNT    the most instructions one thread may run (default: %d)\n"
-        "  -h, --help           print this help\n",
+        "  -h, --help           print this text\n"
+        "      --version        print the version\n",
         DEFAULT_LIMIT);
+    finish_printing();
 }
 
 static uint64_t parse_limit(const char *text)
@@ -86,11 +89,9 @@ static _Noreturn void serve(const Settings *settings, char **arguments)
 int main(int count, char **arguments)
 {
     static const struct option options[] = {
-        {"device", required_argument, NULL, 'd'},
-        {"stats", required_argument, NULL, 's'},
-        {"limit", required_argument, NULL, 'l'},
-        {"help", no_argument, NULL, 'h'},
-        {0},
+        {"device", required_argument, NULL, 'd'}, {"stats", required_argument, NULL, 's'},
+        {"limit", required_argument, NULL, 'l'},  {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},      {0},
     };
     tool_name = "sim";
     static Settings settings = {.instruction_limit = DEFAULT_LIMIT};
@@ -100,7 +101,8 @@ int main(int count, char **arguments)
         case 'd': device = optarg; break;
         case 's': stats_path = optarg; break;
         case 'l': settings.instruction_limit = parse_limit(optarg); break;
-        case 'h': print_help(); return EXIT_SUCCESS;
+        case 'h': print_help();
+        case 'v': print_version();
         case ':': fail_usage("%s needs a value", arguments[optind - 1]);
         default: fail_usage("unknown option '%s'; see genpipe sim --help", arguments[optind - 1]);
         }
