@@ -15,6 +15,7 @@ JOBS != nproc
 VERSION != sed -n 's/.*define GENPIPE_VERSION "\(.*\)"/\1/p' lib/version.h
 LLVM_VERSION != { $(LLVM)/bin/llvm-config --version || echo $(LLVM); } 2>/dev/null | sed 's/\..*//; s/.*-//'
 LLVM_19_FLAGS = -include lib/ir/llvm19.h
+CLANG_19_FLAGS = -include lib/builtins/clang19.h
 PACKAGES = LLVM_VERSION=$(LLVM_VERSION) LIBCLC=$(LIBCLC) scripts/packages
 
 SOURCE_FLAGS = -std=c11 -D_GNU_SOURCE -DCL_TARGET_OPENCL_VERSION=300 -I. -isystem $(LLVM)/include \
@@ -202,7 +203,7 @@ $(LIBEXEC)/launch: $(LAUNCH_OBJECTS) $(LIBRARY)
 $(BUILTINS): $(CHECKED) Makefile
 	@mkdir -p $(@D)
 	$(LLVM)/bin/clang -target spir64 -cl-std=CL1.2 -O2 $(WARNINGS) -emit-llvm -MMD -MP \
-		-c $(@:$(OBJ)/%.bc=%.cl) -o $@
+		$(CLANG_$(LLVM_VERSION)_FLAGS) -c $(@:$(OBJ)/%.bc=%.cl) -o $@
 
 $(OBJ)/libclc.bc: $(CHECKED) lib/builtins/libclc.sed
 	$(LLVM)/bin/llvm-dis $(LIBCLC) -o $(OBJ)/libclc.ll
