@@ -67,6 +67,8 @@ const Rewrite lower_rewrites[] = {
     {"local-atomic64", ALWAYS, "a 64-bit atomic on local memory takes a lock"},
     {"atomic-loop", ALWAYS, "an atomic that no message does repeats a compare-exchange"},
     {"generic", ALWAYS, "an access through a generic pointer branches on its space"},
+    {"merge-loads", OPTIONAL, "neighbouring loads are one message"},
+    {"merge-stores", OPTIONAL, "so are neighbouring stores"},
     {"old-value-dead", ALWAYS, "an access of all lanes drops its pass-through value"},
     {"mem-split", ALWAYS, "a wide access becomes one for each row"},
     {"typed-zero-coord", ALWAYS, "an image access leaves out coordinates that are zero"},

@@ -73,4 +73,7 @@ Value build_pair(Type type, Value first, Value second);
 /* explicit/: leaves an explicit-SIMD kernel without vectors, and without its intrinsics. */
 void lower_explicit(Value kernel);
 
+/* merge.c: after expansion. */
+void merge_accesses(Value kernel);
+
 void split_kernel(Value kernel);

@@ -58,6 +58,8 @@ int main(int argc, char **argv)
     FOR_KERNELS (kernel) {
         report_select(kernel);
         regularize_flow(kernel);
+        if (!is_explicit(kernel)) /* whose lanes see each other's accesses in order */
+            merge_accesses(kernel);
         reserve_for_arguments(kernel);
         split_kernel(kernel);
         place_callees_above(kernel);
