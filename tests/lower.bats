@@ -6,6 +6,7 @@ load helpers
 load stages
 load rewrites
 load lli
+load sources
 
 # all_counted ID...: in the kernel of computes_as_lli.
 all_counted() {
@@ -899,4 +900,73 @@ END
         'select nsz' 'add nsw'; do
         [ "$(grep -c "$text" lowered.ll)" -eq 2 ]
     done
+}
+
+@test "merge-loads, merge-stores: only past accesses that cannot touch the same memory" {
+    cat >k.cl <<'END'
+// launch: triples global=2 int[6] ==3,2,1,6,5,4 int[]:1,2,3,4,5,6
+kernel void triples(global int *out, global int *in)
+{
+    int i = get_global_id(0), a = in[3 * i], b = in[3 * i + 1], c = in[3 * i + 2];
+    out[3 * i + 2] = a;
+    out[3 * i] = c;
+    out[3 * i + 1] = b;
+}
+// launch: bytes uchar[]:0,1,2,3,4,9,9,9,9,9 ==0,1,2,3,4,4,3,2,1,9 int:1
+kernel void bytes(global uchar *x, int i)
+{
+    uchar a = x[i], b = x[i + 1], c = x[i + 2], d = x[i + 3];
+    x[i + 4] = d, x[i + 5] = c, x[i + 6] = b, x[i + 7] = a;
+}
+// launch: gap int[]:1,2,3,4 ==5,2,5,4
+kernel void gap(global int *x) { x[0] = x[2] = x[0] + x[3]; }
+// launch: between int[]:1,2,3 ==3,1,1 int:1 int:0
+kernel void between(global int *x, int i, int j)
+{
+    int a = x[j];
+    x[i] = a;
+    x[j + 2] = x[j + 1];
+    x[j] = x[i + 1] + 2;
+}
+// launch: passing int[]:1,2,3,4,5,6 ==1,2,7,4,12,6 int:0
+kernel void passing(global int *x, int i)
+{
+    x[i + 2] = 7;
+    int first = x[i];
+    x[i + 3] = 3 + first;
+    x[i + 4] = ((global uchar *)(x + i + 2))[0] + 5;
+}
+// launch: wraps int[]:5,6 ==11,6 uchar:255 int:255
+kernel void wraps(global int *x, uchar i, int back)
+{
+    x[0] = x[(long)i - back] + x[(uchar)(i + 1) + 256L - back];
+}
+END
+    for GENPIPE_DEVICE in "${DEVICES[@]}"; do
+        export GENPIPE_DEVICE
+        runs lower emit
+        runs
+        for kernel in triples bytes; do
+            counted merge-loads $kernel
+            counted merge-stores $kernel
+        done
+        counted merge-loads gap
+        left_alone merge-stores gap
+        left_alone merge-loads between
+        left_alone merge-loads wraps
+    done
+}
+
+@test "a small private array leaves memory, though its index varies" {
+    cat >k.cl <<'END'
+// launch: k global=4 int[]:3,0,2,1 ==1036,1030,1034,1032
+kernel void k(global int *x)
+{
+    int i = get_global_id(0), j = x[i], a[4] = {j, j + 10, j + 20, j + 30};
+    a[3 - j] += 1000;
+    x[i] = a[3 - j] + a[j];
+}
+END
+    runs
+    [ "$(figure private_bytes k <k.zebin)" -eq 0 ]
 }

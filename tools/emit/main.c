@@ -100,6 +100,7 @@ static Section write_text(Kernel *kernel, Code *code)
 {
     Section text = {.name = format_text(".text.%s", name_of(code->kernel->function))};
     expand_kernel(code);
+    polish(code);
     apply_workarounds(code);
     if (ir.device->scoreboard != SCOREBOARD_IN_HARDWARE)
         add_waits(code);

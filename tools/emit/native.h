@@ -149,6 +149,7 @@ unsigned take_staging(Code *code, unsigned count);
 
 /* The steps, in order. */
 void expand_kernel(Code *code); /* branches.c */
+void polish(Code *code);
 void apply_workarounds(Code *code);
 void add_waits(Code *code); /* scoreboard.c */
 void check_rules(const Code *code);

@@ -88,8 +88,7 @@ static Value expand_shift_pair(Value instruction, LLVMOpcode opcode)
 {
     Value raised = operand(instruction, 0), count = operand(instruction, 1);
     uint64_t bits;
-    if (opcode == LLVMShl || opcode_of(raised) != LLVMShl || operand(raised, 1) != count ||
-        !get_constant(count, &bits))
+    if (opcode_of(raised) != LLVMShl || operand(raised, 1) != count || !get_constant(count, &bits))
         return NULL;
     uint64_t kept = bit_width(type_of(count)) - bits;
     if (!bits || (kept != 8 && kept != 16 && kept != 32))
@@ -99,12 +98,30 @@ static Value expand_shift_pair(Value instruction, LLVMOpcode opcode)
                   opcode == LLVMAShr);
 }
 
+/* A masked field that is shifted down and up again needs one shift. Offsets in owords are such. */
+static Value expand_raised_field(Value shift)
+{
+    Value field = operand(shift, 0),
+          lowered = opcode_of(field) == LLVMAnd ? operand(field, 0) : NULL;
+    uint64_t up, down, mask;
+    if (type_of(shift) != ir.i32 || !lowered || opcode_of(lowered) != LLVMLShr ||
+        !has_one_use(field) || !has_one_use(lowered) || !get_constant(operand(shift, 1), &up) ||
+        !get_constant(operand(lowered, 1), &down) || !get_constant(operand(field, 1), &mask) ||
+        MAX(up, down) >= 32)
+        return NULL;
+    report_rewrite("shl-shr");
+    Value x = binary_with(up > down ? LLVMShl : LLVMLShr, operand(lowered, 0),
+                          up > down ? up - down : down - up);
+    return binary_with(LLVMAnd, x, (mask & UINT32_MAX >> down) << up);
+}
+
 /* On words, a shift by a variable count takes ten instructions. */
 static Value expand_shift(Value instruction, LLVMOpcode opcode)
 {
     Value count = operand(instruction, 1);
     if (!ir.device->has_fp64 || bit_width(type_of(count)) != 64 || LLVMIsConstant(count))
-        return expand_shift_pair(instruction, opcode);
+        return opcode == LLVMShl ? expand_raised_field(instruction)
+                                 : expand_shift_pair(instruction, opcode);
     report_rewrite("shift64");
     Value x = as_doubles(operand(instruction, 0));
     x = gen_like(gen_shift(opcode), VALUES(x, resize(count, integers_like(count, 32), false)));

@@ -23,7 +23,8 @@ static void add_term(Walk *w, Term term)
 
 static uint64_t extended(Value number, LLVMOpcode extension)
 {
-    return extension == LLVMZExt ? LLVMConstIntGetZExtValue(number) : (uint64_t)LLVMConstIntGetSExtValue(number);
+    return extension == LLVMZExt ? LLVMConstIntGetZExtValue(number)
+                                 : (uint64_t)LLVMConstIntGetSExtValue(number);
 }
 
 /* Arithmetic of the address's own width wraps as the address does. Narrower arithmetic must not. */
@@ -45,13 +46,18 @@ static void add_multiple(Walk *w, Value x, uint64_t factor, LLVMOpcode extension
     if (opcode == LLVMTrunc && !extension) {
         add_multiple(w, operand(x, 0), factor, 0);
     } else if ((opcode == LLVMSExt || opcode == LLVMZExt) && (!extension || extension == opcode)) {
-        add_multiple(w, operand(x, 0), factor, bit_width(type_of(operand(x, 0))) < w->width ? opcode : 0);
-    } else if ((opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr) && distributes(x, extension)) {
+        add_multiple(w, operand(x, 0), factor,
+                     bit_width(type_of(operand(x, 0))) < w->width ? opcode : 0);
+    } else if ((opcode == LLVMAdd || opcode == LLVMSub || opcode == LLVMOr) &&
+               distributes(x, extension)) {
         add_multiple(w, operand(x, 0), factor, extension);
         add_multiple(w, operand(x, 1), opcode == LLVMSub ? -factor : factor, extension);
     } else if ((opcode == LLVMMul || opcode == LLVMShl) && get_constant(operand(x, 1), &number) &&
                (opcode == LLVMMul || number < 63) && distributes(x, extension)) {
-        add_multiple(w, operand(x, 0), opcode == LLVMShl ? factor << number : factor * extended(operand(x, 1), extension), extension);
+        add_multiple(w, operand(x, 0),
+                     opcode == LLVMShl ? factor << number
+                                       : factor * extended(operand(x, 1), extension),
+                     extension);
     } else {
         add_term(w, (Term){x, factor, extension});
     }
@@ -63,7 +69,8 @@ Linear linear_address(Value pointer)
     Value root = pointer;
     /* Expansion has left an instruction with one index, in bytes; a constant's indices fold. */
     for (; opcode_of(root) == LLVMGetElementPtr && w.steps++ < MAX_STEPS; root = operand(root, 0))
-        add_multiple(&w, LLVMIsAInstruction(root) ? operand(root, 1) : element_offset(root, ir.i64), 1, 0);
+        add_multiple(&w, LLVMIsAInstruction(root) ? operand(root, 1) : element_offset(root, ir.i64),
+                     1, 0);
     if (opcode_of(root) == LLVMIntToPtr && bit_width(type_of(operand(root, 0))) >= w.width) {
         add_multiple(&w, operand(root, 0), 1, 0);
         root = LLVMConstNull(type_of(root));
@@ -81,6 +88,7 @@ bool have_same_base(const Linear *a, const Linear *b)
         return false;
     for (const Term *x = a->terms; x < a->terms + a->count; x++)
         for (const Term *y = b->terms; y < b->terms + b->count; y++)
-            shared += x->value == y->value && x->factor == y->factor && x->extension == y->extension;
+            shared +=
+                x->value == y->value && x->factor == y->factor && x->extension == y->extension;
     return shared == a->count;
 }

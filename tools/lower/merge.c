@@ -43,7 +43,9 @@ static unsigned size_of(Value access)
 {
     Type type = accessed_type(access);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind ? size_in_memory(type) : (lane_count(type) * bit_width(type) + 7) / 8;
+    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind
+               ? size_in_memory(type)
+               : (lane_count(type) * bit_width(type) + 7) / 8;
 }
 
 static bool can_merge(Value access)
@@ -65,7 +67,8 @@ static unsigned alignment_of_run(const Member *run, unsigned count)
 {
     unsigned alignment = 1;
     for (unsigned i = 0; i < count; i++)
-        alignment = MAX(alignment, alignment_at(LLVMGetAlignment(run[i].access), run[i].bytes.start - run->bytes.start));
+        alignment = MAX(alignment, alignment_at(LLVMGetAlignment(run[i].access),
+                                                run[i].bytes.start - run->bytes.start));
     return alignment;
 }
 
@@ -80,7 +83,8 @@ static void merge_run(Merger *m, const Member *run, unsigned count, unsigned byt
     build_before(place->access);
     Type type = LLVMIntTypeInContext(ir.context, 8 * bytes);
     Type index = has_wide_addresses(space_of(pointer_of(place->access))) ? ir.i64 : ir.i32;
-    Value address = byte_address(pointer_of(place->access), constant(index, run->bytes.start - place->bytes.start));
+    Value address = byte_address(pointer_of(place->access),
+                                 constant(index, run->bytes.start - place->bytes.start));
     Value whole = stores ? constant(type, 0) : load(type, address, alignment_of_run(run, count));
     if (is_invariant)
         set_mark(whole, "invariant.load", 0, NULL);
@@ -91,10 +95,13 @@ static void merge_run(Merger *m, const Member *run, unsigned count, unsigned byt
             Value data = operand(member->access, 0);
             if (LLVMIsConstant(data)) /* or an undefined part would make all of it so */
                 data = LLVMBuildFreeze(ir.builder, data, "");
-            whole = binary(LLVMOr, whole, binary_with(LLVMShl, resize(cast(LLVMBitCast, data, bits), type, false), shift));
+            whole = binary(
+                LLVMOr, whole,
+                binary_with(LLVMShl, resize(cast(LLVMBitCast, data, bits), type, false), shift));
         } else {
             Value part = resize(binary_with(LLVMLShr, whole, shift), bits, false);
-            LLVMReplaceAllUsesWith(member->access, cast(LLVMBitCast, part, type_of(member->access)));
+            LLVMReplaceAllUsesWith(member->access,
+                                   cast(LLVMBitCast, part, type_of(member->access)));
         }
         PUSH(m->merged, member->access);
         report_rewrite(stores ? "merge-stores" : "merge-loads");
@@ -106,7 +113,8 @@ static void merge_run(Merger *m, const Member *run, unsigned count, unsigned byt
 static int by_offset(const void *a, const void *b)
 {
     const Member *x = a, *y = b;
-    return x->bytes.start != y->bytes.start ? (x->bytes.start > y->bytes.start ? 1 : -1) : (int)(x->position - y->position);
+    return x->bytes.start != y->bytes.start ? (x->bytes.start > y->bytes.start ? 1 : -1)
+                                            : (int)(x->position - y->position);
 }
 
 /* Loads may leave gaps: what lies between two valid addresses is valid. */
@@ -116,7 +124,8 @@ static void close_group(Merger *m, Group *group)
     for (Member *run = group->members, *end = run + group->count; run < end;) {
         unsigned best = 1, best_bytes = 0, apart = 0, saved = 0;
         int64_t last = run->bytes.start;
-        for (Member *next = run; next < end && next->bytes.end - run->bytes.start <= MAX_BYTES; next++) {
+        for (Member *next = run; next < end && next->bytes.end - run->bytes.start <= MAX_BYTES;
+             next++) {
             if (is_store(run->access) && next->bytes.start != last)
                 break;
             last = MAX(last, next->bytes.end);
@@ -144,16 +153,21 @@ static bool is_own_object(Value root)
 static bool is_restricted(Value access)
 {
     unsigned space = space_of(pointer_of(access));
-    return space >= SPACE_SURFACE && LLVMGetEnumAttributeAtIndex(function_of(access), space - SPACE_SURFACE + 1, attribute_kind("noalias"));
+    return space >= SPACE_SURFACE &&
+           LLVMGetEnumAttributeAtIndex(function_of(access), space - SPACE_SURFACE + 1,
+                                       attribute_kind("noalias"));
 }
 
 /* Of an access from another base. */
 static bool may_overlap(const Group *group, Value access, const Linear *address)
 {
     Value own = group->members->access, a = pointer_of(own), b = pointer_of(access);
-    bool are_surfaces = MIN(space_of(a), space_of(b)) >= SPACE_SURFACE && space_of(a) != space_of(b);
-    return may_share_memory(a, b) && !(are_surfaces && (is_restricted(own) || is_restricted(access))) &&
-           !(group->base.root != address->root && is_own_object(group->base.root) && is_own_object(address->root));
+    bool are_surfaces =
+        MIN(space_of(a), space_of(b)) >= SPACE_SURFACE && space_of(a) != space_of(b);
+    return may_share_memory(a, b) &&
+           !(are_surfaces && (is_restricted(own) || is_restricted(access))) &&
+           !(group->base.root != address->root && is_own_object(group->base.root) &&
+             is_own_object(address->root));
 }
 
 static bool overlap(Range a, Range b)
@@ -193,11 +207,15 @@ static void visit_access(Merger *m, Value access, unsigned position)
         bool joins = is_near && has_stores == is_store(access);
         if (is_near && !has_stores && is_store(access))
             group->touched = hull(group->touched, reach_of_store(member.bytes));
-        else if (is_near ? (has_stores ? overlaps_member(group, member.bytes) : overlap(group->touched, member.bytes)) || group->count == MAX_MEMBERS
-                         : group->count && (has_stores || is_store(access)) && may_overlap(group, access, &address))
+        else if (is_near ? (has_stores ? overlaps_member(group, member.bytes)
+                                       : overlap(group->touched, member.bytes)) ||
+                               group->count == MAX_MEMBERS
+                         : group->count && (has_stores || is_store(access)) &&
+                               may_overlap(group, access, &address))
             close_group(m, group);
         own = joins ? group : own;
-        if (oldest->count && (!group->count || group->members->position < oldest->members->position))
+        if (oldest->count &&
+            (!group->count || group->members->position < oldest->members->position))
             oldest = group;
     }
     if (!can_merge(access))
@@ -215,7 +233,8 @@ static bool orders_memory(Value instruction)
 {
     GenOp op = gen_op_of(instruction);
     return op ? gen_operations[op].kind >= GEN_KIND_READ
-              : LLVMIsATerminatorInst(instruction) || LLVMIsACallInst(instruction) || LLVMIsAFenceInst(instruction) || address_index(instruction) >= 0;
+              : LLVMIsATerminatorInst(instruction) || LLVMIsACallInst(instruction) ||
+                    LLVMIsAFenceInst(instruction) || address_index(instruction) >= 0;
 }
 
 void merge_accesses(Value kernel)
@@ -225,7 +244,8 @@ void merge_accesses(Value kernel)
     FOR_CODE (instruction, kernel) {
         LLVMOpcode opcode = opcode_of(instruction);
         position++;
-        if ((opcode == LLVMLoad || opcode == LLVMStore) && !LLVMGetVolatile(instruction) && !is_atomic_access(instruction))
+        if ((opcode == LLVMLoad || opcode == LLVMStore) && !LLVMGetVolatile(instruction) &&
+            !is_atomic_access(instruction))
             visit_access(&m, instruction, position);
         else if (orders_memory(instruction))
             for (Group *group = m.groups; group < m.groups + MAX_GROUPS; group++)

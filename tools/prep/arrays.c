@@ -36,7 +36,8 @@ static bool find_accesses(Array *array, Value pointer, bool is_indexed)
         } else if (LLVMIsAMemIntrinsic(user) || is_lifetime_mark(user)) {
             if (is_indexed || (LLVMIsAMemIntrinsic(user) && !LLVMIsAConstantInt(operand(user, 2))))
                 return false;
-        } else if ((!LLVMIsALoadInst(user) && (!LLVMIsAStoreInst(user) || operand(user, 0) == pointer)) ||
+        } else if ((!LLVMIsALoadInst(user) &&
+                    (!LLVMIsAStoreInst(user) || operand(user, 0) == pointer)) ||
                    LLVMGetVolatile(user) || is_atomic_access(user)) {
             return false;
         } else if (is_indexed) {
@@ -44,7 +45,8 @@ static bool find_accesses(Array *array, Value pointer, bool is_indexed)
             if (!size || LLVMGetAlignment(user) < size || size & (size - 1) || size > array->bytes)
                 return false;
             PUSH(array->indexed, user);
-            array->gain += INDEXED_ACCESS_COST - (int64_t)(CHOICE_COST * array->bytes / MIN(size, 4));
+            array->gain +=
+                INDEXED_ACCESS_COST - (int64_t)(CHOICE_COST * array->bytes / MIN(size, 4));
         } else {
             array->gain += FIXED_ACCESS_COST;
         }
@@ -58,7 +60,8 @@ static void choose_element(Value access, Value alloca, uint64_t bytes)
     unsigned size = size_in_memory(type);
     build_before(access);
     Value offset = word(0), chosen = NULL;
-    for (Value step = operand(access, address_index(access)); step != alloca; step = operand(step, 0))
+    for (Value step = operand(access, address_index(access)); step != alloca;
+         step = operand(step, 0))
         offset = binary(LLVMAdd, offset, element_offset(step, ir.i32));
     for (unsigned byte = 0; byte + size <= bytes; byte += size) {
         Value place = byte_address(alloca, word(byte)), element = load(type, place, size);
@@ -88,7 +91,8 @@ bool index_arrays_by_selects(Value kernel)
             PUSH(allocas, instruction);
     FOR_EACH (alloca, allocas) {
         Array array = {.bytes = size_in_memory(LLVMGetAllocatedType(*alloca))};
-        if (array.bytes <= MAX_ARRAY_BYTES && find_accesses(&array, *alloca, false) && array.gain >= 0 && is_aligned_for(&array, *alloca)) {
+        if (array.bytes <= MAX_ARRAY_BYTES && find_accesses(&array, *alloca, false) &&
+            array.gain >= 0 && is_aligned_for(&array, *alloca)) {
             FOR_EACH (access, array.indexed)
                 choose_element(*access, *alloca, array.bytes);
             has_changed |= array.indexed.count;

@@ -3,11 +3,13 @@
 #include "lib/ir/build.h"
 #include "lib/ir/builtins.h"
 #include "lib/ir/gen.h"
+#include "lib/ir/kernel.h"
 #include "lib/ir/stage.h"
 #include "tools/prep/images.h"
 #include "tools/prep/prep.h"
 #include "tools/prep/subroutines.h"
 
+#include <llvm-c/Support.h>
 #include <string.h>
 
 enum { MAX_GENERIC_ROUNDS = 4 };
@@ -29,6 +31,9 @@ enum { MAX_GENERIC_ROUNDS = 4 };
 #define FOR_LOOPS                                                                                  \
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),loop(loop-deletion,loop-unroll-full),"  \
     "sroa,early-cse<memssa>," COMBINE ",simplifycfg"
+
+/* Four times LLVM's own: a tile's loops must unroll for its loads to merge. More gained nothing. */
+#define UNROLL_THRESHOLD "-unroll-threshold=600"
 
 /* Linking into an empty module reads only the functions that the kernels reach. */
 static void load_what_kernels_reach(void)
@@ -129,6 +134,7 @@ int main(int argc, char **argv)
     verify_module(false);
     blame_input_for_crashes(false);
     use_own_layout();
+    LLVMParseCommandLineOptions(2, (const char *[]){"prep", UNROLL_THRESHOLD}, NULL);
     FOR_KERNELS (kernel)
         check_arguments(kernel);
     replace_builtin_calls();
@@ -146,6 +152,8 @@ int main(int argc, char **argv)
         simplify(kernel, AFTER_INLINING);
         if (has_loop(kernel))
             simplify(kernel, FOR_LOOPS);
+        if (!is_explicit(kernel) && index_arrays_by_selects(kernel))
+            simplify(kernel, "sroa,early-cse," COMBINE);
     }
     finish_generic_pointers();
     expand_rare_intrinsics();

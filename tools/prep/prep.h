@@ -23,6 +23,9 @@ bool import_explicit_kernels(void);
 /* Asks once for each id and size, which LLVM does not know to be the same everywhere. */
 void share_thread_ids(Value kernel);
 
+/* arrays.c: false if it has changed nothing. */
+bool index_arrays_by_selects(Value kernel);
+
 /* generic.c */
 
 /* The same for a builtin that takes a generic pointer. */

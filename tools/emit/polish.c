@@ -1,0 +1,135 @@
+/* Small gains that show only once the hardware's instructions are known. Each looks within a run
+ * that no label or jump interrupts. */
+#include "tools/emit/native.h"
+
+#include <string.h>
+
+enum { WINDOW = 16 };
+
+static bool ends_run(const Native *native)
+{
+    return native->op == OP_LABEL || opcode_has(native->op, JUMPS) || native->op == OP_RET ||
+           native->op == OP_SYNC || native->op == OP_WAIT ||
+           (native->result.file == REGION_ARF && native->result.value / GRF_BYTES == ARF_CONTROL);
+}
+
+static bool meet(Extent a, Extent b)
+{
+    return a.first < b.end && b.first < a.end;
+}
+
+static bool writes_source_of(const Native *earlier, const Native *later)
+{
+    for (int i = 0; i < later->source_count; i++)
+        if (meet(extent_of(earlier, -1), extent_of(later, i)))
+            return true;
+    return false;
+}
+
+static bool is_plain(const Native *native)
+{
+    for (int i = 0; i < native->source_count; i++)
+        if (native->sources[i].file != REGION_GRF && native->sources[i].file != REGION_IMMEDIATE)
+            return false;
+    return !native->predicate && !native->condition && !native->writes_accumulator &&
+           !native->symbol;
+}
+
+/* A message waits for the move that stages its address. That goes halfway to what it depends on. */
+static void stage_early(const Code *code, Native *move)
+{
+    if ((move->op != OP_MOV && move->op != OP_SHR) || move->result.file != REGION_GRF ||
+        move->result.value < staging_start(code->kernel) || !is_plain(move))
+        return;
+    Native *place = move;
+    while (place > code->natives.items && move - place < WINDOW && !ends_run(place - 1) &&
+           !writes_source_of(place - 1, move) && !writes_source_of(move, place - 1) &&
+           !meet(extent_of(place - 1, -1), extent_of(move, -1)))
+        place--;
+    place += (move - place) / 2;
+    Native moved = *move;
+    memmove(place + 1, place, (move - place) * sizeof *place);
+    *place = moved;
+}
+
+static bool same_region(Region a, Region b)
+{
+    return a.file == b.file && a.value == b.value && a.type == b.type &&
+           a.modifiers == b.modifiers && a.vertical == b.vertical && a.width == b.width &&
+           a.horizontal == b.horizontal;
+}
+
+static bool sets_address(const Native *native)
+{
+    return native->result.file == REGION_ARF && native->result.value / GRF_BYTES == ARF_ADDRESS;
+}
+
+/* Reading an element and then writing it points at it twice. */
+static bool repeats_address(const Native *first, const Native *end, const Native *native)
+{
+    if (!sets_address(native) || !is_plain(native))
+        return false;
+    for (const Native *earlier = end; earlier-- > first && end - earlier < WINDOW;) {
+        if (ends_run(earlier) || writes_source_of(earlier, native))
+            return false;
+        if (sets_address(earlier))
+            return earlier->op == native->op && earlier->lanes == native->lanes &&
+                   is_plain(earlier) && earlier->ignores_mask &&
+                   same_region(earlier->result, native->result) &&
+                   same_region(earlier->sources[0], native->sources[0]) &&
+                   same_region(earlier->sources[1], native->sources[1]);
+    }
+    return false;
+}
+
+/* A move of floats keeps every bit, if its source lies as its result does. */
+static bool can_move_as_float(const Native *move)
+{
+    const Region *from = &move->sources[0], *to = &move->result;
+    if (move->op != OP_MOV || move->saturates || move->condition || from->modifiers ||
+        to->file != REGION_GRF || from->file != REGION_GRF || to->horizontal != 1 ||
+        types[to->type].is_real || types[from->type].is_real || types[to->type].size != 4 ||
+        types[from->type].size != 4)
+        return false;
+    Extent extent = extent_of(move, 0);
+    bool is_packed = from->width == 1 ? from->vertical == 1
+                                      : from->horizontal == 1 && from->vertical == from->width;
+    return extent.end - extent.first == 4 ||
+           (is_packed && from->value % GRF_BYTES == to->value % GRF_BYTES);
+}
+
+static int passes(const Native *native)
+{
+    return opcode_has(native->op, OUT_OF_ORDER) ? 0 : (native->lanes + 7) / 8;
+}
+
+/* The two pipes issue side by side, so moves go to the one with less to do. */
+static void balance_pipes(Native *first, const Native *end)
+{
+    int excess = 0;
+    for (const Native *native = first; native < end; native++)
+        excess += types[native->result.type].is_real ? -passes(native) : passes(native);
+    for (Native *native = first; native < end && excess > 0; native++)
+        if (can_move_as_float(native)) {
+            native->result.type = native->sources[0].type = TYPE_F;
+            excess -= 2 * passes(native);
+        }
+}
+
+void polish(Code *code)
+{
+    Native *first = code->natives.items, *end = first, *run = first;
+    FOR_EACH (native, code->natives) {
+        if (repeats_address(first, end, native))
+            continue;
+        *end++ = *native;
+        if (ends_run(end - 1) && ir.device->scoreboard == SCOREBOARD_OF_TWO_PIPES) {
+            balance_pipes(run, end);
+            run = end;
+        }
+        stage_early(code, end - 1);
+    }
+    if (ir.device->scoreboard == SCOREBOARD_OF_TWO_PIPES)
+        balance_pipes(run, end);
+    code->natives.count = end - first;
+}
