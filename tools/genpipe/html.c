@@ -153,10 +153,11 @@ static const char *summary_of(const char *stage, const char *id)
 static void put_remark(const Remark *remark)
 {
     if (remark->why)
-        put("<span class=missed>%s: no %s: %s</span>", remark->stage, remark->id, remark->why);
+        put("<span class=missed>%s: no %s: %s", remark->stage, remark->id, remark->why);
     else
-        put("<span class=done title='%s'>%s: %s &times;%u</span>",
-            summary_of(remark->stage, remark->id), remark->stage, remark->id, remark->count);
+        put("<span class=done title='%s'>%s: %s", summary_of(remark->stage, remark->id),
+            remark->stage, remark->id);
+    put(remark->count > 1 ? " &times;%u</span>" : "</span>", remark->count);
 }
 
 static int compare_marks(const void *left, const void *right)
@@ -314,7 +315,11 @@ void write_html(FILE *file, const Reports *reports, const char *title)
     put("<h1>%s <small>for %s</small></h1>\n<nav>", title, reports->device);
     for (unsigned long i = 0; i < reports->kernels.count; i++)
         put("<a href=#k%u>%s</a> ", i, reports->kernels.items[i].name);
-    put(reports->kernels.count ? "</nav>\n" : "There is no kernel.</nav>\n");
+    put("</nav>\n<p class=hint>Source lines show their <b>instructions</b>, the rewrites that were "
+        "<span class=missed>missed</span>, and <label><input type=checkbox checked> those that "
+        "were "
+        "<span class=done>done</span></label>. Click a line or the plot to find it in the other "
+        "pane.</p>\n");
     for (unsigned long i = 0; i < reports->kernels.count; i++)
         put_kernel(&reports->kernels.items[i], i);
     put_installed("script", "share/genpipe/report.js");
