@@ -2,6 +2,7 @@
 
 bats_require_minimum_version 1.5.0
 load helpers
+load guides
 
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
@@ -74,4 +75,9 @@ setup() {
     run -2 on_terminal --emit-llvm
     run -0 on_terminal -S
     [[ $output == *'// kernel saxpy'* ]]
+}
+
+@test "the architecture page's commands run" {
+    follow "$ROOT/docs/architecture.md" >printed
+    grep -q -x 'y float\[0\]: 12 14 16 18' printed
 }

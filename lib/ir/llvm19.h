@@ -5,6 +5,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* Its bitcode cannot hold these. */
 #define LLVMAtomicRMWBinOpUSubCond (LLVMAtomicRMWBinOpUDecWrap + 1)
@@ -29,6 +30,12 @@ static inline LLVMErrorRef LLVMRunPassesOnFunction(LLVMValueRef function, const 
     char *pipeline;
     if (!marked || asprintf(&pipeline, "function(%s)", passes) < 0)
         abort();
+    /* It has no name for this pass. sccp removes those blocks too. */
+    char *unknown = strstr(pipeline, ",unreachableblockelim");
+    if (unknown) {
+        char *rest = unknown + strlen(",unreachableblockelim");
+        memmove(stpcpy(unknown, ",sccp"), rest, strlen(rest) + 1);
+    }
     count = 0;
     for (LLVMValueRef f = LLVMGetFirstFunction(module); f; f = LLVMGetNextFunction(f))
         if (f != function && !LLVMIsDeclaration(f) && !LLVMGetEnumAttributeAtIndex(f, WHOLE, kind))
