@@ -21,7 +21,8 @@
     .scoreboard = SCOREBOARD_IN_HARDWARE,                                                          \
     .workarounds = WA_READ_FLAGS_AT_END | WA_RESET_NOTIFICATION | WA_SAMPLER_HEADER | \
                    WA_SWITCH_AT_CALL, .local_bytes = 64 << 10,          \
-    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x8F000000, .thread_id_bits = 0x1FF, .has_fp64 = true,                     \
+    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x8F000000, .thread_id_bits = 0x1FF, \
+    .media_id_bits = {0x7FF, 0x7FF0000}, .has_fp64 = true,                     \
     .has_integer_division = true, .has_lrp = true, .has_pow = true, .goto_leaves_on_false = true
 
 #define XE                                                                                         \
@@ -33,7 +34,8 @@
     .workarounds = WA_READ_SUPPRESSION | WA_FENCE_WRITES_AT_END | WA_FENCE_LOCAL_AT_END |          \
                    WA_UNIFORM_HIGH_ADDRESS | WA_CLEAR_ACCUMULATOR | WA_NOP_AFTER_END |             \
                    WA_SHARED_SOURCE_REGISTER,                                                      \
-    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x7F000000, .thread_id_bits = 0x3FF, .has_integer_division = true
+    .scratch_bytes = 2 << 20, .barrier_id_bits = 0x7F000000, .thread_id_bits = 0x3FF, \
+    .media_id_bits = {0xFFF, 0xFFF000}, .has_integer_division = true
 
 #define XE_HPG                                                                                     \
     XE, .extensions = EXTENSIONS " cl_intel_subgroup_matrix_multiply_accumulate", \

@@ -44,10 +44,11 @@ typedef struct {
     ScoreboardKind scoreboard;
     Latencies latencies;
     uint32_t workarounds;
-    uint32_t local_bytes;     /* of one work-group */
-    uint32_t scratch_bytes;   /* the most that one thread can have */
-    uint32_t thread_id_bits;  /* of r0.5; 0 where the state register tells it instead */
-    uint32_t barrier_id_bits; /* of r0.2; 0 where a barrier message counts threads instead */
+    uint32_t local_bytes;      /* of one work-group */
+    uint32_t scratch_bytes;    /* the most that one thread can have */
+    uint32_t thread_id_bits;   /* of r0.5; 0 where the state register tells it instead */
+    uint32_t barrier_id_bits;  /* of r0.2; 0 where a barrier message counts threads instead */
+    uint32_t media_id_bits[2]; /* x and y, of r0.1; 0 without a media walker */
 
     bool has_fp64; /* and 64-bit integers */
     bool has_rotate, has_integer_mad, has_dword_multiply, has_integer_division, has_add3_and_bfn;

@@ -18,7 +18,7 @@ DOTS(int, char4, char4, ss_int, FIRST_SIGNED | SECOND_SIGNED)
 DOTS(int, uchar4, char4, us_int, SECOND_SIGNED)
 DOTS(int, char4, uchar4, su_int, FIRST_SIGNED)
 
-enum { U8, S8, U4, S4, F16, BF16, PRECISIONS }; /* as gen.dpas has them */
+enum { U8, S8, U4, S4, F16, BF16, U2, S2, PRECISIONS }; /* as gen.dpas has them */
 
 #define DPAS(R, n, result, rows)                                                                   \
     OVERLOAD R##n gen_dpas(uint precisions, int8 b, int##n a, R##n sum)                            \

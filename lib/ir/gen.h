@@ -186,10 +186,23 @@ enum {
     PRECISION_S4,
     PRECISION_F16,
     PRECISION_BF16,
+    PRECISION_U2,
+    PRECISION_S2,
     PRECISIONS
 };
 #define DPAS_PRECISIONS(a, b) ((a) + PRECISIONS * (b))
 enum { DPAS_DEPTH = 8, MAX_DPAS_ROWS = 8 };
+
+static inline unsigned precision_bits(unsigned precision)
+{
+    return (const uint8_t[]){8, 4, 16, 2}[precision / 2];
+}
+
+static inline bool is_matrix_product(uint64_t a, uint64_t b)
+{
+    return a < PRECISIONS && b < PRECISIONS &&
+           (a == b || (precision_bits(a) < 16 && precision_bits(b) < 16));
+}
 
 /* A row is a register of an explicit-SIMD kernel. gen.pick and gen.place take a list of them. */
 enum {

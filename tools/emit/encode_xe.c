@@ -135,7 +135,8 @@ static Bits encode_dpas(const Native *n)
         bits |= in_field(three_sources[i].place, place_code(&n->sources[i])) |
                 in_field(three_sources[i].type,
                          i ? precision_of(n, i)->type_code : types[n->result.type].xe_code) |
-                in_field(three_sources[i].absolute, i ? precision_of(n, i)->split_code : 0);
+                in_field(three_sources[i].absolute, i ? precision_of(n, i)->split_code % 2 : 0) |
+                in_field(three_sources[i].negate, i ? precision_of(n, i)->split_code / 2 : 0);
     return bits;
 }
 

@@ -12,8 +12,8 @@ const TypeInfo types[] = {
     [TYPE_UQ] = {"uq", 8, 8, 3, false, false}, [TYPE_V] = {"v", 2, 6, 4, true, false},
 };
 
-const PrecisionInfo precisions[] = {{"ub", 0, 0}, {"b", 4, 0},  {"u4", 0, 1},
-                                    {"s4", 4, 1}, {"hf", 1, 0}, {"bf", 5, 0}};
+const PrecisionInfo precisions[] = {{"ub", 0, 0}, {"b", 4, 0},  {"u4", 0, 1}, {"s4", 4, 1},
+                                    {"hf", 1, 0}, {"bf", 5, 0}, {"u2", 0, 2}, {"s2", 4, 2}};
 
 const char *const condition_names[] = {"", "eq", "ne", "gt", "ge", "lt", "le"};
 

@@ -315,7 +315,10 @@ static Operand fit_source(Selector *s, const Inst *inst, DataType type, unsigned
                 : is_field(operand)
                     ? takes_field(inst, type, index)
                     : !operand.modifiers || takes_modifiers(inst, type, operand.modifiers);
-    if (!fits)
+    if (!fits && inst->op == OP_MAD && type == TYPE_D && index == 2 && is_word(operand) &&
+        operand.region)
+        operand = retype(in_register(s, operand), operand.type); /* the multiplier needs a word */
+    else if (!fits)
         operand = in_register(s, operand);
     if (inst->op == OP_MAD && type == TYPE_DF && !is_vector(s->kernel, operand))
         operand = copy(s, operand); /* it cannot spread one double over the lanes */

@@ -118,8 +118,7 @@ static Operand select_matrix_product(Selector *s)
 {
     uint64_t pair_code = constant_operand(s->current, 0), a = pair_code % PRECISIONS,
              b = pair_code / PRECISIONS;
-    bool is_real = a >= PRECISION_F16;
-    if (is_real ? a != b : a / 2 != b / 2)
+    if (!is_matrix_product(a, b))
         fail_at(s->current, "there is no such matrix product");
     Operand sources[MAX_SOURCES];
     unsigned count = LLVMGetNumArgOperands(s->current) - 1;
@@ -127,7 +126,7 @@ static Operand select_matrix_product(Selector *s)
         sources[i] = in_vector(s, source(s, 1 + i));
     Inst *inst = append(s, OP_DPAS, member_count(type_of(s->current)), count, sources);
     inst->function = pair_code;
-    inst->result.type = is_real ? TYPE_F : TYPE_D;
+    inst->result.type = precision_bits(a) == 16 ? TYPE_F : TYPE_D;
     s->kernel->has_dpas = true;
     return inst->result;
 }

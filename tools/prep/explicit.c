@@ -10,7 +10,7 @@
 #define KERNELS_METADATA "genx.kernels"
 
 enum { ENTRY_FUNCTION, ENTRY_NAME, ENTRY_KINDS, ENTRY_LOCAL_BYTES, ENTRY_DESCRIPTIONS = 6 };
-enum { KIND_GENERAL, KIND_SAMPLER, KIND_SURFACE, KIND_MASK = 7 };
+enum { KIND_GENERAL, KIND_SAMPLER, KIND_SURFACE };
 
 typedef struct {
     Type type;
@@ -96,6 +96,27 @@ static LLVMMetadataRef as_metadata(const char *text)
     return LLVMMDStringInContext2(ir.context, text, strlen(text));
 }
 
+static void pass_by_value(Value kernel, Value body, unsigned index)
+{
+    static const char *const names[] = {"byval", "align"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        LLVMAttributeRef attribute =
+            LLVMGetEnumAttributeAtIndex(body, index + 1, attribute_kind(names[i]));
+        if (attribute)
+            LLVMAddAttributeAtIndex(kernel, index + 1, attribute);
+    }
+}
+
+/* These attributes hold the bits of the control register. */
+static void check_float_control(Value function)
+{
+    enum { ALTERNATIVE_MODE = 0x1, ROUNDING = 0x30 };
+    uint64_t bits = get_number_attribute(function, "CMFloatControl") |
+                    get_number_attribute(function, "VCFloatControl");
+    if (bits & (ALTERNATIVE_MODE | ROUNDING))
+        fail_at(function, "only IEEE arithmetic that rounds to nearest is supported");
+}
+
 /* `entry` is its node in the list of kernels, or NULL if attributes describe it. */
 static void wrap_kernel(Value body, Value entry)
 {
@@ -110,12 +131,12 @@ static void wrap_kernel(Value body, Value entry)
         char *description = entry
                                 ? text_of(node_operand(node_operand(entry, ENTRY_DESCRIPTIONS), i))
                                 : parameter_text(body, i, "VCArgumentDesc");
-        unsigned kind =
-            KIND_MASK & (entry ? number_of(node_operand(node_operand(entry, ENTRY_KINDS), i))
-                               : strtoul(kind_text, NULL, 10));
+        uint64_t kind = entry ? number_of(node_operand(node_operand(entry, ENTRY_KINDS), i))
+                              : strtoul(kind_text, NULL, 10);
         Value own = LLVMGetParam(body, i);
-        Argument argument = describe(type_of(own), kind, description);
-        if (kind > KIND_SURFACE || by_value_type(body, i) ||
+        Argument argument = by_value_type(body, i) ? (Argument){type_of(own), "", "none"}
+                                                   : describe(type_of(own), kind, description);
+        if (kind > (by_value_type(body, i) ? KIND_GENERAL : KIND_SURFACE) ||
             (argument.type != type_of(own) && kind_of(own) != LLVMIntegerTypeKind &&
              kind_of(own) != LLVMPointerTypeKind))
             fail("%s: argument %u is of a kind that is not supported", name, i);
@@ -143,6 +164,8 @@ static void wrap_kernel(Value body, Value entry)
     set_texts(kernel, "kernel_arg_access_qual", count, accesses);
     LLVMPositionBuilderAtEnd(ir.builder, LLVMAppendBasicBlockInContext(ir.context, kernel, ""));
     for (unsigned i = 0; i < count; i++) {
+        if (by_value_type(body, i))
+            pass_by_value(kernel, body, i);
         Value value = operands[i] ? operands[i] : LLVMGetParam(kernel, i);
         Type type = type_of(LLVMGetParam(body, i));
         operands[i] = type_of(value) == type ? value : converted(value, type);
@@ -180,6 +203,8 @@ bool import_explicit_kernels(void)
 {
     unsigned count = LLVMGetNamedMetadataNumOperands(ir.module, KERNELS_METADATA);
     Value *entries = NEW_ARRAY(Value, count);
+    FOR_FUNCTIONS (function, ir.module)
+        check_float_control(function);
     LLVMGetNamedMetadataOperands(ir.module, KERNELS_METADATA, entries);
     for (unsigned i = 0; i < count; i++) {
         Value body = node_operand(entries[i], ENTRY_FUNCTION);

@@ -1,6 +1,6 @@
 /* The intrinsics that compute lane by lane, as LLVM's operations on one row. In a name such as
- * suadd.sat, the first letter tells whether the result is signed, and the second the operands. Only
- * for a product that does not saturate do they tell it of the two factors. */
+ * suadd.sat, the first letter tells whether the result is signed, and the second the operands. For
+ * mad, and for mul unless it saturates, the first is also the first factor's, and no other's. */
 #include "tools/lower/explicit/genx.h"
 
 #include <string.h>
@@ -18,7 +18,7 @@ static Type integer_type(unsigned width)
 static Type require_integer(Type type)
 {
     if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)
-        fail_at(position.current, "the result must be an integer");
+        refuse("the result must be an integer");
     return type;
 }
 
@@ -39,7 +39,7 @@ static unsigned exact_width(int operation, unsigned width, unsigned result_width
     switch (operation) {
     case PRODUCT: return 2 * width;
     case PRODUCT_AND_SUM: return MAX(2 * width, result_width) + 2;
-    case SHIFT: return width + MAX(width, 32);
+    case SHIFT: return width + MAX(MAX(width, result_width), 32);
     case SAME: return width;
     default: return width + 2;
     }
@@ -56,9 +56,10 @@ BUILDER(compute_integers)
         return;
     }
     unsigned exact = exact_width(operation, width, result_width);
-    Type wide =
-        integer_type(round_up(saturates || operation == AVERAGE ? exact : result_width, 32));
-    bool are_factors = !saturates && (operation == PRODUCT || operation == PRODUCT_AND_SUM);
+    if (!saturates && operation != AVERAGE)
+        exact = operation == SHIFT ? MAX(width, result_width) : result_width;
+    Type wide = integer_type(round_up(exact, 32));
+    bool are_factors = operation == PRODUCT_AND_SUM || (operation == PRODUCT && !saturates);
     Value a = resize(x[0], wide, are_factors ? to_signed : is_signed),
           b = operation == SAME ? NULL : resize(x[1], wide, is_signed);
     switch (operation) {
@@ -68,7 +69,7 @@ BUILDER(compute_integers)
         break;
     case PRODUCT: a = binary(LLVMMul, a, b); break;
     case PRODUCT_AND_SUM:
-        a = binary(LLVMAdd, binary(LLVMMul, a, b), resize(x[2], wide, to_signed));
+        a = binary(LLVMAdd, binary(LLVMMul, a, b), resize(x[2], wide, is_signed));
         break;
     case AVERAGE:
         a = binary_with(LLVMAShr, binary_with(LLVMAdd, binary(LLVMAdd, a, b), 1), 1);
@@ -84,9 +85,10 @@ BUILDER(compute_integers)
 
 static void lower_product(void)
 {
-    if (strstr(genx.name, ".sat"))
+    bool saturates = strstr(genx.name, ".sat");
+    if (saturates && bit_width(type_of(operand(position.current, 0))) >= 32)
         report_rewrite("mul-sat");
-    else if (bit_width(type_of(position.current)) == 64)
+    if (!saturates && bit_width(type_of(position.current)) == 64)
         report_rewrite("mul-wide");
     define_by_rows(2, compute_integers, genx.rule);
 }
@@ -239,15 +241,22 @@ BUILDER(boolean_function)
     *result = resize(bits, require_integer(type), false);
 }
 
+/* The instruction saturates to its operands' range, so another range takes a wider sum. */
 BUILDER(dot_product)
 {
     (void)context;
-    unsigned how = (genx.name[0] == 's' ? DOT_FIRST_SIGNED : 0) |
-                   (genx.name[1] == 's' ? DOT_SECOND_SIGNED : 0) |
-                   (strstr(genx.name, ".sat") ? DOT_SATURATES : 0);
+    bool to_signed = genx.name[0] == 's', is_signed = genx.name[1] == 's';
+    bool saturates = strstr(genx.name, ".sat");
+    unsigned how = is_signed ? DOT_FIRST_SIGNED | DOT_SECOND_SIGNED : 0;
     if (type != ir.i32 || type_of(*x) != ir.i32)
-        fail_at(position.current, "dp4a takes dwords");
-    *result = gen_like(GEN_DP4A, VALUES(x[0], x[1], x[2], word(how)));
+        refuse("it takes dwords");
+    if (!saturates || to_signed == is_signed) {
+        how |= saturates ? DOT_SATURATES : 0;
+        *result = gen_like(GEN_DP4A, VALUES(x[0], x[1], x[2], word(how)));
+        return;
+    }
+    Value dot = resize(gen_like(GEN_DP4A, VALUES(word(0), x[1], x[2], word(how))), ir.i64, true);
+    *result = clamp_to(type, to_signed, binary(LLVMAdd, resize(*x, ir.i64, is_signed), dot), true);
 }
 
 static Value approximate(Value x)
@@ -260,7 +269,7 @@ static Value approximate(Value x)
 static Value as_result(Value x, Type type)
 {
     if (LLVMGetTypeKind(type) == LLVMIntegerTypeKind)
-        fail_at(position.current, "the result must be a real");
+        refuse("the result must be a real");
     return LLVMBuildFPCast(ir.builder, x, type, "");
 }
 
@@ -309,12 +318,14 @@ BUILDER(to_integer)
 }
 
 #define INTEGERS(name, letters, operation) \
-    GENX("[su][su]" name, letters, .build = compute_integers, .detail = operation), \
-    GENX("[su][su]" name ".sat", letters, .build = compute_integers, .detail = operation)
+    GENX("[su][su]" name, letters, .build = compute_integers, .detail = (operation)), \
+    GENX("[su][su]" name ".sat", letters, .build = compute_integers, .detail = (operation))
 #define AS_INTRINSIC(name, letters, intrinsic, count) \
-    GENX(name, letters, .build = call_integer_intrinsic, .text = intrinsic, .detail = count)
-#define EXACT(name, letters, intrinsic) GENX(name, letters, .build = call_real_intrinsic, .text = intrinsic)
-#define APPROXIMATE(name, letters, intrinsic) GENX(name, letters, .build = call_real_intrinsic, .text = intrinsic, .detail = true)
+    GENX(name, letters, .build = call_integer_intrinsic, .text = (intrinsic), .detail = (count))
+#define EXACT(name, letters, intrinsic) \
+    GENX(name, letters, .build = call_real_intrinsic, .text = (intrinsic))
+#define APPROXIMATE(name, letters, intrinsic) \
+    GENX(name, letters, .build = call_real_intrinsic, .text = (intrinsic), .detail = true)
 
 const Genx arithmetic_intrinsics[] = {
     INTEGERS("add", "i=", SUM),

@@ -3,10 +3,24 @@
 
 #include <ctype.h>
 #include <fnmatch.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
 Intrinsic genx;
+
+_Noreturn void refuse(const char *format, ...)
+{
+    char reason[256];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(reason, sizeof reason, format, arguments);
+    va_end(arguments);
+    Value callee = callee_of(position.current);
+    if (!callee || strstr(location_of(position.current), name_of(callee)))
+        fail_at(position.current, "%s", reason);
+    fail_at(position.current, "%s: %s", name_of(callee), reason);
+}
 
 uint64_t fixed_operand(unsigned index)
 {
@@ -26,7 +40,7 @@ static unsigned result_length(void)
 static void define_integer(Value integer)
 {
     if (kind_of(position.current) != LLVMIntegerTypeKind)
-        fail_at(position.current, "the result must be an integer");
+        refuse("the result must be an integer");
     define(of_scalar(resize(integer, type_of(position.current), false)));
 }
 
@@ -37,7 +51,7 @@ static Region region_at(unsigned first, unsigned count)
     Region region = {(int16_t)fixed_operand(first), (int16_t)fixed_operand(first + 1),
                      (int16_t)fixed_operand(first + 2), own_operand(first + 3)};
     if (region.width <= 0 || count % region.width)
-        fail_at(position.current, "a region's width must divide its length");
+        refuse("a region's width must divide its length");
     return region;
 }
 
@@ -95,6 +109,8 @@ static void lower_any_or_all(void)
 {
     Vector own = vector_operand(0),
            booleans = own.element == ir.i1 ? own : new_vector(ir.i1, own.count);
+    if (own.element != ir.i1 || own.count == 1)
+        report_rewrite("all-any");
     for (unsigned row = 0; own.element != ir.i1 && row < row_count(own); row++)
         set_row(booleans, row, compare_with(LLVMIntNE, get_row(own, row), 0), own.count == 1);
     define_integer(any_or_all(booleans, genx.rule->detail));
@@ -139,6 +155,19 @@ static void lower_group_id(void)
     define_integer(hidden(GEN_GROUP_ID, genx.name[strlen(genx.name) - 1] - 'x'));
 }
 
+/* A media walker writes these fields where other walkers have the group's x. */
+static void lower_media_id(void)
+{
+    uint32_t field = ir.device->media_id_bits[genx.name[strlen(genx.name) - 1] - 'x'];
+    if (!field) {
+        report_rewrite("media-id");
+        lower_group_id();
+        return;
+    }
+    Value bits = binary_with(LLVMAnd, hidden(GEN_GROUP_ID, 0), field);
+    define_integer(binary_with(LLVMLShr, bits, __builtin_ctz(field)));
+}
+
 static void lower_dimensions(void)
 {
     Vector result = new_vector(genx.rule->text ? ir.i16 : ir.i32, 3);
@@ -166,18 +195,33 @@ static void lower_barrier(void)
         gen_call(GEN_BARRIER, ir.none, 0, NULL);
 }
 
+static bool has_images(Value kernel)
+{
+    for (unsigned i = 0; i < LLVMCountParams(kernel); i++)
+        if (object_kind(kernel, i))
+            return true;
+    return false;
+}
+
+/* The data port's fence covers images too, and local memory where that has no fence of its own. */
 static void lower_fence(void)
 {
-    enum { FLUSHES = 0x5E, LOCAL = 0x20, ONLY_ORDERS = 0x80, LSC_TYPED = 2, LSC_LOCAL = 3 };
-    uint64_t how = fixed_operand(genx.rule->detail);
-    unsigned flags = genx.rule->detail   ? how == LSC_LOCAL   ? FENCE_LOCAL
-                                           : how == LSC_TYPED ? FENCE_IMAGE
-                                                              : FENCE_GLOBAL
-                     : how & ONLY_ORDERS ? 0
-                     : how & LOCAL ? FENCE_LOCAL | (how & FLUSHES ? FENCE_GLOBAL : 0)
-                                   : FENCE_GLOBAL | (ir.device->has_local_fence ? 0 : FENCE_LOCAL);
-    if (flags)
-        gen_call(GEN_FENCE, ir.none, VALUES(word(flags)));
+    enum { FLUSHES = 0x5E, LOCAL = 0x20, ONLY_ORDERS = 0x80 };
+    uint64_t how = fixed_operand(0);
+    if (how & ONLY_ORDERS)
+        return;
+    unsigned flags = how & LOCAL || !ir.device->has_local_fence ? FENCE_LOCAL : 0;
+    if (!(how & LOCAL) || how & FLUSHES)
+        flags |= FENCE_GLOBAL | (has_images(function_of(position.current)) ? FENCE_IMAGE : 0);
+    gen_call(GEN_FENCE, ir.none, VALUES(word(flags)));
+}
+
+static void lower_lsc_fence(void)
+{
+    static const uint8_t ports[] = {FENCE_GLOBAL, FENCE_GLOBAL, FENCE_IMAGE, FENCE_LOCAL};
+    if (fixed_operand(1) >= COUNT_OF(ports))
+        refuse("there is no such port");
+    gen_call(GEN_FENCE, ir.none, VALUES(word(ports[fixed_operand(1)])));
 }
 
 static void lower_slm_init(void)
@@ -205,13 +249,13 @@ static const Genx own_intrinsics[] = {
     GENX("wrpredregion", "pp#", .lower = lower_wrpredregion, .id = "pred-write"),
     GENX("wrpredpredregion", "pp#p", .lower = lower_wrpredregion, .detail = true,
          .id = "masked-cmp"),
-    GENX("any", "i", .lower = lower_any_or_all, .id = "all-any"),
-    GENX("all", "i", .lower = lower_any_or_all, .detail = true, .id = "all-any"),
+    GENX("any", "i", .lower = lower_any_or_all),
+    GENX("all", "i", .lower = lower_any_or_all, .detail = true),
     GENX("simdcf.goto", "ppp", .lower = lower_goto_or_join, .detail = true),
     GENX("simdcf.join", "pp", .lower = lower_goto_or_join),
     GENX("simdcf.get.em", "p", .lower = lower_copy),
     GENX("group.id.[xyz]", "", .lower = lower_group_id),
-    GENX("thread.[xy]", "", .lower = lower_group_id, .id = "media-id"),
+    GENX("thread.[xy]", "", .lower = lower_media_id),
     GENX("local.id", "", .lower = lower_dimensions, .detail = GEN_THREAD_ID),
     GENX("local.id16", "", .lower = lower_dimensions, .detail = GEN_THREAD_ID, .text = "words"),
     GENX("local.size", "", .lower = lower_dimensions, .detail = GEN_LOCAL_SIZE),
@@ -221,10 +265,11 @@ static const Genx own_intrinsics[] = {
     GENX("barrier", "", .lower = lower_barrier),
     GENX("sbarrier", "#", .lower = lower_barrier),
     GENX("fence", "#", .lower = lower_fence),
-    GENX("lsc.fence", "p###", .lower = lower_fence, .detail = 1),
+    GENX("lsc.fence", "p###", .lower = lower_lsc_fence),
     GENX("slm.init", "#", .lower = lower_slm_init),
     GENX("print.buffer", "", .lower = lower_print_buffer),
-    GENX("lsc.prefetch.[bs]*", NULL, .lower = lower_nothing),
+    GENX("lsc.prefetch.bti", NULL, .lower = lower_nothing),
+    GENX("lsc.prefetch.stateless", NULL, .lower = lower_nothing),
     GENX("yield", "", .lower = lower_nothing),
     {0},
 };

@@ -36,6 +36,9 @@ void identify(Value call, Intrinsic *intrinsic);
 bool lower_genx_call(Value instruction); /* false if it is none */
 uint64_t fixed_operand(unsigned index);  /* of the current call */
 
+/* Fails at the current instruction, and names the intrinsic that it calls. */
+_Noreturn void refuse(const char *format, ...) PRINTF_LIKE(1);
+
 /* walk.c */
 void lower_to_rows(Value kernel);
 bool is_deferred(Value value); /* a gather that has been left for its reader */

@@ -12,7 +12,7 @@ static unsigned image_operand(unsigned index)
     handle -= SPACE_SURFACE;
     if (handle >= LLVMCountParams(kernel) || !object_kind(kernel, handle) ||
         !object_kind(kernel, handle)->axes)
-        fail_at(position.current, "the surface must be one image argument");
+        refuse("the surface must be one image argument");
     return handle;
 }
 
@@ -30,7 +30,7 @@ static unsigned coordinate_count(unsigned first)
 static Vector dwords_of(Vector vector)
 {
     if (bit_width(vector.element) != 32)
-        fail_at(position.current, "a typed access takes dwords");
+        refuse("a typed access takes dwords");
     return reinterpret(vector, ir.i32);
 }
 
@@ -51,7 +51,7 @@ static void lower_typed(void)
                        : vector_operand(DATA),
            data = dwords_of(own);
     if (!taken)
-        fail_at(position.current, "a typed access needs a channel");
+        refuse("a typed access needs a channel");
     report_split(predicate.count);
     for (unsigned row = 0; row < row_count(predicate); row++) {
         Value operands[1 + AXES + CHANNELS] = {word(image)}, *texel = operands + 1 + AXES,
@@ -86,15 +86,15 @@ static void lower_typed_atomic(void)
     unsigned first = SOURCES + kind->sources;
     GenAtomic atomic = kind->sources == 2 ? ATOMIC_COMPARE_EXCHANGE : atomic_for(kind->operation);
     if (*kind->name == 'f' || LLVMGetNumArgOperands(position.current) != first + AXES + 1)
-        fail_at(position.current, "%s is not supported", name_of(callee_of(position.current)));
+        refuse("this form is not supported");
     if (!LLVMIsNull(operand(position.current, first + AXES)) &&
         !LLVMIsUndef(operand(position.current, first + AXES)))
-        fail_at(position.current, "an image has only level 0");
+        refuse("an image has only level 0");
     unsigned image = image_operand(IMAGE),
              axes = object_kind(function_of(position.current), image)->axes;
     Vector predicate = vector_operand(PREDICATE), result = new_vector(ir.i32, predicate.count);
     if (predicate.element != ir.i1)
-        fail_at(position.current, "the first operand must be a predicate");
+        refuse("the first operand must be a predicate");
     report_rewrite("typed-zero-coord");
     report_split(predicate.count);
     for (unsigned row = 0; row < row_count(predicate); row++) {
@@ -120,14 +120,14 @@ static void lower_media(void)
     Type type = type_of(position.current);
     unsigned image = image_operand(IMAGE), width = fixed_operand(WIDTH), pitch = 4;
     if (fixed_operand(MODIFIER) || fixed_operand(PLANE) || !width || width > MAX_MEDIA_WIDTH)
-        fail_at(position.current, "a media block is 1 to 64 bytes wide, without modifier or plane");
+        refuse("a media block is 1 to 64 bytes wide, without modifier or plane");
     while (pitch < width)
         pitch *= 2;
     Vector own =
         type == ir.none ? vector_operand(DATA) : new_vector(scalar_type(type), lane_count(type));
     Vector dwords = reinterpret(own, ir.i32);
     if (byte_count(own) % pitch)
-        fail_at(position.current, "the vector must hold whole lines of %u bytes", pitch);
+        refuse("the vector must hold whole lines of %u bytes", pitch);
     for (unsigned done = 0; done < byte_count(own); done += MAX_MEDIA_BYTES) {
         unsigned bytes = MIN(byte_count(own) - done, MAX_MEDIA_BYTES);
         Vector header = ramp(ROW_LANES, 0, 0), block = slice(dwords, done / 4, bytes / 4);

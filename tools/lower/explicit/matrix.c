@@ -20,12 +20,11 @@ static Value to_bfloat(Value x)
 
 static unsigned precision_of(uint64_t code)
 {
-    enum { FIRST_CODE = 5 };
-    static const uint8_t precisions[] = {PRECISION_S4, PRECISION_U4,   PRECISION_S8,
-                                         PRECISION_U8, PRECISION_BF16, PRECISION_F16};
+    enum { FIRST_CODE = 3 };
+    static const uint8_t precisions[] = {PRECISION_U2, PRECISION_S2, PRECISION_U4,   PRECISION_S4,
+                                         PRECISION_U8, PRECISION_S8, PRECISION_BF16, PRECISION_F16};
     if (code - FIRST_CODE >= COUNT_OF(precisions))
-        fail_at(position.current, "dpas has no precision %u on %s", (unsigned)code,
-                ir.device->name);
+        refuse("there is no precision %u on %s", (unsigned)code, ir.device->name);
     return precisions[code - FIRST_CODE];
 }
 
@@ -40,6 +39,15 @@ static Value convert_sum(Value x, Type type, bool is_real)
                                                     : LLVMBuildFPCast(ir.builder, x, type, "");
 }
 
+/* A factor of narrow elements fills only the first of its `rows` registers. */
+static Vector factor_of(unsigned index, unsigned rows, unsigned bits, unsigned other_bits)
+{
+    Vector own = reinterpret(vector_operand(index), ir.i32), all = ramp(rows * ROW_LANES, 0, 0);
+    unsigned widest = MAX(MAX(bits, other_bits), 4);
+    copy_elements(all, 0, slice(own, 0, all.count * bits / widest));
+    return all;
+}
+
 static void lower_dpas(void)
 {
     enum { B, A, DEPTH, ROWS, FACTS };
@@ -48,19 +56,21 @@ static void lower_dpas(void)
         facts[i] = genx.rule->detail ? fixed_operand(first + 2) >> 8 * i & 0xFF
                                      : fixed_operand(first + 2 + i);
     if (!ir.device->has_dpas)
-        fail_at(position.current, "%s has no matrix instructions", ir.device->name);
+        refuse("%s has no matrix instructions", ir.device->name);
     if (facts[DEPTH] != DPAS_DEPTH || !facts[ROWS] || facts[ROWS] > MAX_DPAS_ROWS)
-        fail_at(position.current, "dpas has a depth of 8, and 1 to 8 rows");
-    unsigned a = precision_of(facts[A]), rows = facts[ROWS];
-    bool is_real = a >= PRECISION_F16;
+        refuse("it has a depth of 8, and 1 to 8 rows");
+    unsigned a = precision_of(facts[A]), b = precision_of(facts[B]), rows = facts[ROWS];
+    bool is_real = precision_bits(a) == 16;
+    if (!is_matrix_product(a, b))
+        refuse("a real factor needs another of its own precision");
     Vector result = new_vector(scalar_type(type_of(position.current)), rows * ROW_LANES);
-    Vector factors[] = {reinterpret(vector_operand(first), ir.i32),
-                        reinterpret(vector_operand(first + 1), ir.i32)};
+    Vector factors[] = {factor_of(first, DPAS_DEPTH, precision_bits(b), precision_bits(a)),
+                        factor_of(first + 1, rows, precision_bits(a), precision_bits(b))};
     Type sum = is_real ? ir.f32 : ir.i32;
     if (is_real && (result.element == ir.i16 || (first && vector_operand(0).element == ir.i16)))
         report_rewrite("dpas-bf16");
-    Value operands[MAX_GEN_OPERANDS] = {word(DPAS_PRECISIONS(a, precision_of(facts[B])))},
-          *next = operands + 1, sums[MAX_DPAS_ROWS];
+    Value operands[MAX_GEN_OPERANDS] = {word(DPAS_PRECISIONS(a, b))}, *next = operands + 1,
+          sums[MAX_DPAS_ROWS];
     for (unsigned i = 0; i < DPAS_DEPTH + rows; i++)
         *next++ = i < DPAS_DEPTH ? get_row(factors[B], i) : get_row(factors[A], i - DPAS_DEPTH);
     for (unsigned i = 0; i < rows; i++)
@@ -78,7 +88,7 @@ static void convert_bfloat(const void *context, Type type, Value *x, Value *resu
     (void)context;
     if ((type == ir.f32) == (type_of(*x) == ir.f32) ||
         bit_width(type) + bit_width(type_of(*x)) != 48)
-        fail_at(position.current, "bf.cvt converts between float and half");
+        refuse("it converts between float and half");
     *result = type == ir.f32 ? from_bfloat(bits_of(*x)) : cast(LLVMBitCast, to_bfloat(*x), type);
 }
 

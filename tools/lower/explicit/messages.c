@@ -27,8 +27,7 @@ static uint64_t fixed(const Message *message, char letter, uint64_t least, uint6
 {
     uint64_t number;
     if (!get_constant(OPERAND(message, letter), &number) || number < least || number > most)
-        fail_at(position.current, "an operand must be a constant from %u to %u", (unsigned)least,
-                (unsigned)most);
+        refuse("an operand must be a constant from %u to %u", (unsigned)least, (unsigned)most);
     return number;
 }
 
@@ -41,7 +40,7 @@ static unsigned space_of_surface(Value surface)
         return handle == LOCAL_SURFACE ? SPACE_LOCAL : SPACE_GLOBAL;
     if (handle - SPACE_SURFACE >= LLVMCountParams(kernel) ||
         kind_of(LLVMGetParam(kernel, handle - SPACE_SURFACE)) != LLVMPointerTypeKind)
-        fail_at(position.current, "the surface must be one buffer argument, or local memory");
+        refuse("the surface must be one buffer argument, or local memory");
     declare_surface(handle - SPACE_SURFACE);
     return handle;
 }
@@ -109,7 +108,7 @@ static void choose_layout(Message *message, Type data)
         channels = __builtin_popcount(taken);
     }
     if (!size || (channels > MAX_CHANNELS && !message->is_block))
-        fail_at(position.current, "there is no such access");
+        refuse("there is no such access");
     access->datum = integer_type(size);
     access->channels = channels;
     access->alignment =
@@ -200,10 +199,8 @@ static Vector run_message(Message *message, Vector old)
         write_contiguous(block_address(access), slice(slots, 0, access->channels),
                          access->alignment);
     } else if (message->atomic) {
-        /* Only the data port's compare-exchange of integers takes the new value first. */
-        bool is_swapped =
-            message->atomic->sources == 2 &&
-            (OPERAND(message, 'a') || message->atomic->operation == COMPARE_EXCHANGE_REALS);
+        /* LSC takes the expected value first. */
+        bool is_swapped = message->atomic->sources == 2 && OPERAND(message, 'a');
         update(access, message->atomic, data_of(message, is_swapped ? 'y' : 'x'),
                data_of(message, is_swapped ? 'x' : 'y'), slots);
     } else {

@@ -99,8 +99,7 @@ void report_predicate_shuffle(Value first, const int *indices, unsigned count)
     bool is_slice = runs == 1 && count < length;
     if (is_slice || (runs <= 3 && count == length && kept && kept < count))
         report_rewrite(is_slice ? "pred-slice" : "pred-unslice");
-    if (is_slice && lane_count(type_of(first)) > 1 &&
-        (LLVMIsAShuffleVectorInst(first) || is_genx_call(first, "rdpredregion")))
+    if (LLVMIsAShuffleVectorInst(first) || is_genx_call(first, "rdpredregion"))
         report_rewrite("pred-compose");
 }
 

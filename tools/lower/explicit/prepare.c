@@ -44,6 +44,18 @@ static Value plain_access(Value call)
     return NULL;
 }
 
+/* SPIR-V passes a buffer as a pointer, which this turns into an address or a surface. */
+static Value converted_address(Value call)
+{
+    Value kernel = function_of(call), pointer = operand(call, 0);
+    for (unsigned i = 0; type_of(call) == ir.i32 && i < LLVMCountParams(kernel); i++)
+        if (pointer == LLVMGetParam(kernel, i))
+            return word(SPACE_SURFACE + i);
+    if (kind_of(pointer) != LLVMPointerTypeKind || type_of(call) != ir.i64)
+        fail_at(call, "%s takes a buffer argument", name_of(callee_of(call)));
+    return cast(LLVMPtrToInt, pointer, ir.i64);
+}
+
 static bool is_reduction(Value call)
 {
     Value callee = callee_of(call);
@@ -72,11 +84,8 @@ void lower_explicit(Value kernel)
             replace(instruction, plain_access(instruction));
         else if (is_reduction(instruction))
             replace(instruction, expand_intrinsic(instruction));
-        else if (is_genx_call(instruction, "address.convert") &&
-                 LLVMGetNumArgOperands(instruction) == 1 &&
-                 kind_of(operand(instruction, 0)) == LLVMPointerTypeKind &&
-                 kind_of(instruction) == LLVMIntegerTypeKind)
-            replace(instruction, cast(LLVMPtrToInt, operand(instruction, 0), type_of(instruction)));
+        else if (is_genx_call(instruction, "address.convert"))
+            replace(instruction, converted_address(instruction));
     }
     map_release(&copies);
     if (has_variables)

@@ -171,7 +171,7 @@ void define_by_rows(unsigned count, BuildRow *build, const void *context)
     Type row_type = is_struct(type) ? LLVMStructTypeInContext(ir.context, row_types, members, false)
                                     : *row_types;
     for (unsigned row = 0; row < row_count(*results); row++) {
-        Value operands[MAX_ROW_OPERANDS], built[MAX_MEMBERS];
+        Value operands[MAX_ROW_OPERANDS] = {0}, built[MAX_MEMBERS] = {0};
         bool is_uniform = true;
         for (unsigned i = 0; i < count; i++) {
             is_uniform &= !sources[i].count || is_uniform_row(sources[i], row);
@@ -415,6 +415,8 @@ static void lower_call(Value call)
         define(of_scalar(any_or_all(vector_operand(0), all)));
     else if (type_of(call) != ir.none)
         define_by_rows(LLVMGetNumArgOperands(call), build_ordinary, NULL);
+    else if (!calls_intrinsic(call, "fake.use"))
+        refuse("it is not supported on vectors");
 }
 
 /* False if it stays. */
