@@ -1,4 +1,5 @@
-# What holds for all rewrites. Each has a test of its own, in the file named after its stage.
+# What holds for all rewrites. Each has a test of its own, in the file named after its stage,
+# or for explicit SIMD in explicit.bats.
 
 bats_require_minimum_version 1.5.0
 load helpers
@@ -16,11 +17,13 @@ ids_of() {
 
 @test "each id that a stage can report has a test, and a row on the stage's page" {
     [[ $(ids_of match) == *mad-int* ]]
-    for stage in match emit; do
+    for stage in "${STAGES[@]}"; do
+        tests=("$ROOT/tests/$stage.bats") pages=("$ROOT/docs/stages/$stage.md")
+        [[ $stage != lower ]] || tests+=("$ROOT/tests/explicit.bats") pages+=("$ROOT/docs/explicit.md")
         for id in $(ids_of "$stage"); do
             echo "$stage: $id"
-            grep -q -E "^@test \"([a-z0-9-]+, )*$id(, [a-z0-9-]+)*: " "$ROOT/tests/$stage.bats"
-            grep -q "^|.*\`$id\`" "$ROOT/docs/stages/$stage.md"
+            grep -q -E "^@test \"([a-z0-9-]+, )*$id(, [a-z0-9-]+)*: " "${tests[@]}"
+            grep -q "^|.*\`$id\`" "${pages[@]}"
         done
     done
 }

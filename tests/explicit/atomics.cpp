@@ -5,6 +5,11 @@
 #define BINARY(X) X(add) X(sub) X(min) X(max) X(imin) X(imax) X(and) X(or) X(xor) X(xchg)
 #define DECLARE(name) \
     IMPURE(dword_atomic_##name); IMPURE(dword_atomic2_##name); IMPURE(svm_atomic_##name);
+#define DECLARE_TYPED(name) IMPURE(typed_atomic_##name);
+BINARY(DECLARE_TYPED);
+DECLARE_TYPED(inc);
+DECLARE_TYPED(dec);
+DECLARE_TYPED(cmpxchg);
 BINARY(DECLARE);
 DECLARE(inc);
 DECLARE(dec);
@@ -38,6 +43,10 @@ template <class T, int N> struct Test {
 #define SVM(name, ...) \
     t.show(genx_svm_atomic_##name<V>(t.some, convert<ulong>(t.offsets()) + memory, \
                                      ##__VA_ARGS__, V(0)));
+#define TYPED(name, ...) \
+    t.show(genx_typed_atomic_##name<V>(t.some, image, ##__VA_ARGS__, ramp<int, 8>(), V(t.slot), \
+                                       V(0), V(0)));
+#define TYPED_X(name) TYPED(name, t.x)
 #define SURFACE_X(name) SURFACE(name, t.x) SURFACE2(name, t.x)
 #define SVM_X(name) SVM(name, t.x)
 
@@ -112,4 +121,15 @@ kernel svm(svmptr_t memory, buffer_t olds, buffer_t in)
 kernel svm_qwords(svmptr_t memory, buffer_t olds, buffer_t in)
 {
     test_svm<long, 8>(memory, olds, in);
+}
+
+// launch: typed image2d(R,SIGNED_INT32,8,13):random(-2,2) int[104] int[16]:random(-2,2)
+kernel typed(image2d_t image, buffer_t olds, buffer_t in)
+{
+    using V = vec<int, 8>;
+    auto t = test_of<int, 8>(olds, in);
+    BINARY(TYPED_X);
+    TYPED(inc);
+    TYPED(dec);
+    TYPED(cmpxchg, t.x, t.y);
 }

@@ -1,5 +1,5 @@
 /* The integer intrinsics. The first letter of a name is the result's sign, and the second the
- * operands'; but in a product that does not saturate, each letter is a factor's. */
+ * operands'; but in mad, and in mul unless it saturates, the first is also the first factor's. */
 // answer: pocl
 #define REAL float
 #include "elementwise.h"
@@ -13,6 +13,7 @@ DECLARE(avg_sat);
 DECLARE(mul);
 DECLARE(mul_sat);
 DECLARE(mad);
+DECLARE(mad_sat);
 DECLARE(shl);
 DECLARE(shl_sat);
 DECLARE(dp4a);
@@ -116,6 +117,7 @@ kernel qwords(buffer_t integers, buffer_t reals, buffer_t in_a, buffer_t in_b, b
     ROW(16, long, long, genx_ssadd_sat<Result>(a, b), add_sat(a, b));
     ROW(16, ulong, ulong, genx_uuadd_sat<Result>(a, b), add_sat(a, b));
     ROW(16, ulong, ulong, genx_uushl<Result>(a, b), a << b);
+    ROW(16, uint, ulong, genx_uushl<Result>(a, b), a << b);
     ROW(16, ulong, ulong, genx_lzd<Result>(a), clz(a));
 }
 
@@ -186,4 +188,18 @@ kernel dots(buffer_t integers, buffer_t reals, buffer_t in_a, buffer_t in_b, buf
     ROW(16, uint, int, genx_usdp4a<Result>(a, b, c), a + dot4(b, c, true));
     ROW(16, int, int, genx_ssdp4a_sat<Result>(a, b, c), SATURATED(int, a + dot4(b, c, true)));
     ROW(16, uint, uint, genx_uudp4a_sat<Result>(a, b, c), SATURATED(uint, a + dot4(b, c, false)));
+    ROW(16, int, uint, genx_sudp4a_sat<Result>(a, b, c), SATURATED(int, a + dot4(b, c, false)));
+    ROW(16, uint, int, genx_usdp4a_sat<Result>(a, b, c), SATURATED(uint, a + dot4(b, c, true)));
+}
+
+// launch: mixed $THREADS $OUT short[256]:edges short[256]:edges short[256]:edges
+kernel mixed(buffer_t integers, buffer_t reals, buffer_t in_a, buffer_t in_b, buffer_t in_c)
+{
+    BEGIN;
+    ROW(16, short, short, genx_ssmad_sat<Result>(a, b, c), SATURATED(short, a *b + c));
+    ROW(16, short, short, genx_sumad_sat<Result>(a, b, c),
+        SATURATED(short, a *(ushort)b + (ushort)c));
+    ROW(16, ushort, short, genx_usmad_sat<Result>(a, b, c), SATURATED(ushort, (ushort)a * b + c));
+    ROW(16, ushort, ushort, genx_uumad_sat<Result>(a, b, c), SATURATED(ushort, a * b + c));
+    ROW(16, long, short, genx_ssshl<Result>(a, b), (ulong)a << (b & 63));
 }

@@ -1,5 +1,4 @@
-/* The load/store cache's messages. */
-// devices: dg2
+/* The load/store cache's messages, which other devices do with their own. */
 // answer: dg2
 #include "genx.h"
 
@@ -8,6 +7,7 @@
 DECLARE(load);
 DECLARE(load_merge);
 DECLARE(load_quad);
+DECLARE(load_merge_quad);
 DECLARE(store);
 DECLARE(store_quad);
 DECLARE(prefetch);
@@ -52,8 +52,8 @@ INLINE void test_lanes(ulong memory, uint to, Size size, Count count)
     using V = vec<T, N * Elements>;
     auto offsets = ramp<uint, N>() * 5 % N * uint(Elements * sizeof(T));
     V v = SEND(load, V, mask<N>(1), MESSAGE(LOAD, 16, size, count, BY_LANE, 0, offsets), INDEX);
-    v += SEND(load_merge, V, some<N>(), MESSAGE(LOAD, 0, size, count, BY_LANE, 0, offsets), INDEX,
-              V(7));
+    v = v * 3 + SEND(load_merge, V, some<N>(), MESSAGE(LOAD, 0, size, count, BY_LANE, 0, offsets),
+                     INDEX, ~v);
     SEND(store, void, where(ramp<int, N>() != 2),
          MESSAGE(STORE, In == FLAT ? 0 : 8, size, count, BY_LANE, 0, offsets + to), v, INDEX);
 }
@@ -85,11 +85,13 @@ template <Space In> INLINE void test_transfers(ulong memory)
 
     using V = vec<uint, 32>;
     auto offsets = ramp<uint, 16>(0, 16);
-    if (In != LOCAL)
+    if constexpr (In != LOCAL)
         SEND(prefetch, void, mask<16>(1), MESSAGE(LOAD, 0, DWORD, OF_1, BY_LANE, 0, offsets),
              INDEX);
     V v = SEND(load_quad, V, mask<16>(1), MESSAGE(LOAD_QUAD, 0, DWORD, OF_2, BY_LANE, 10, offsets),
                INDEX);
+    v += SEND(load_merge_quad, V, some<16>(),
+              MESSAGE(LOAD_QUAD, 0, DWORD, OF_2, BY_LANE, 5, offsets), INDEX, ~v);
     SEND(store_quad, void, some<16>(),
          MESSAGE(STORE_QUAD, 0, DWORD, OF_2, BY_LANE, 3, offsets + 3328), v, INDEX);
 }

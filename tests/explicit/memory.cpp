@@ -137,10 +137,10 @@ kernel local_gathers(buffer_t out, buffer_t in) SLM(2048)
     test_scatters(out, LOCAL_MEMORY);
 }
 
-/* An address has 1, 2 or 4 elements. Bytes take a dword for each address. */
+/* An address has 1, 2 or 4 elements. Bytes and words take a dword for each address. */
 template <class T, int N, int LogCount> INLINE void test_svm(svmptr_t out, svmptr_t in)
 {
-    using V = vec<T, sizeof(T) == 1 ? 4 * N : N << LogCount>;
+    using V = vec<T, sizeof(T) < 4 ? 4 / sizeof(T) * N : N << LogCount>;
     auto offsets = convert<ulong>(scrambled<N>(sizeof(T) << LogCount));
     V v = genx_svm_gather<V>(some<N>(), LogCount, offsets + in, V(7));
     genx_svm_scatter(where(ramp<int, N>() != 5), LogCount, offsets + out, v + 1);
@@ -153,6 +153,7 @@ kernel svm_scatters(svmptr_t out, svmptr_t in)
     test_svm<uchar, 16, 0>(out, in + 1);
     test_svm<uchar, 8, 1>(out + 64, in);
     test_svm<uchar, 8, 2>(out + 128, in);
+    test_svm<ushort, 16, 0>(out + 1792, in + 2);
     test_svm<uint, 1, 0>(out + 256, in);
     test_svm<uint, 32, 0>(out + 384, in);
     test_svm<uint, 8, 2>(out + 512, in);

@@ -21,7 +21,7 @@ function split_list(text, items,    count, depth, start, i, c) {
 }
 
 function type_of(operand) {
-    match(operand, /^(<[^>]*>|[a-z0-9_]+)( addrspace\([0-9]\))?\*?/)
+    match(operand, /^(<[^>]*>|[%A-Za-z0-9_.]+)( addrspace\([0-9]\))?\*?/)
     return substr(operand, 1, RLENGTH)
 }
 
@@ -128,7 +128,7 @@ BEGIN {
     kind_of["buffer_t"] = kind_of["image2d_t"] = kind_of["image3d_t"] = 2
     VECTOR = "v[0-9]+(i[0-9]+|f16|f32|f64)"
     # Intrinsics that have only one signature.
-    PLAIN = "^genx.(group.id|thread|get|s?barrier|fence|slm.init|print.buffer)"
+    PLAIN = "^genx.(group.id|thread|get|s?barrier|fence|yield|slm.init|print.buffer)"
     print "target datalayout = \"e-p:64:64-i64:64-n8:16:32:64\""
     print "target triple = \"genx64-unknown-unknown\""
 }

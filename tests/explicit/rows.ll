@@ -30,8 +30,8 @@ kernel @mem_split(buffer_t %out, buffer_t %in) {
 
 // launch: mem_split_kept $DATA
 kernel @mem_split_kept(buffer_t %out, buffer_t %in) {
-  %v = call v16i32 @genx.gather.scaled(v16i1 splat(1), i32 2, i16 0, i32 %in, i32 4, v16i32 ramp(400,-8), v16i32 undef)
-  call void @genx.scatter.scaled(v16i1 splat(1), i32 2, i16 0, i32 %out, i32 0, v16i32 ramp(0,12), v16i32 %v)
+  %v = call v8i32 @genx.gather.scaled(v8i1 splat(1), i32 2, i16 0, i32 %in, i32 4, v8i32 ramp(400,-8), v8i32 undef)
+  call void @genx.scatter.scaled(v8i1 splat(1), i32 2, i16 0, i32 %out, i32 0, v8i32 ramp(0,12), v8i32 %v)
   ret void
 }
 
@@ -193,6 +193,8 @@ kernel @pred_compose_replicated(buffer_t %out, buffer_t %in) {
   %v = call v16i32 @genx.oword.ld(i32 0, i32 %in, i32 0)
   %p = icmp sgt v16i32 %v, zeroinitializer
   %twice = shufflevector v16i1 %p, v16i1 undef, v16i32 <i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15, i32 8, i32 9, i32 10, i32 11, i32 12, i32 13, i32 14, i32 15>
+  %all = select v16i1 %twice, v16i32 splat(3), v16i32 %v
+  call void @genx.oword.st(i32 %out, i32 8, v16i32 %all)
   %q = shufflevector v16i1 %twice, v16i1 undef, v8i32 <i32 4, i32 5, i32 6, i32 7, i32 4, i32 5, i32 6, i32 7>
   %r = select v8i1 %q, v8i32 ramp(1,1), v8i32 splat(-1)
   call void @genx.oword.st(i32 %out, i32 0, v8i32 %r)
@@ -221,8 +223,8 @@ kernel @pred_read_logic(buffer_t %out, buffer_t %in) {
   ret void
 }
 
-// launch: pred_read_kept $DATA
-kernel @pred_read_kept(buffer_t %out, buffer_t %in) {
+// launch: pred_read_select $DATA
+kernel @pred_read_select(buffer_t %out, buffer_t %in) {
   %v = call v32i32 @genx.oword.ld(i32 0, i32 %in, i32 0)
   %p = icmp sgt v32i32 %v, zeroinitializer
   %q = call v16i1 @genx.rdpredregion(v32i1 %p, i32 16)
@@ -246,8 +248,8 @@ kernel @pred_write(buffer_t %out, buffer_t %in) {
   ret void
 }
 
-// launch: pred_write_kept $DATA
-kernel @pred_write_kept(buffer_t %out, buffer_t %in) {
+// launch: pred_write_compare $DATA
+kernel @pred_write_compare(buffer_t %out, buffer_t %in) {
   %v = call v32i32 @genx.oword.ld(i32 0, i32 %in, i32 0)
   %w = call v8i32 @genx.oword.ld(i32 0, i32 %in, i32 9)
   %p = icmp sgt v32i32 %v, zeroinitializer

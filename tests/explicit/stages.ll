@@ -25,6 +25,17 @@ kernel @prints(buffer_t %in) {
   ret void
 }
 
+// launch: print_buffer int[4] ==1
+kernel @print_buffer(buffer_t %out) {
+  %address = call i64 @genx.print.buffer()
+  %counter = inttoptr i64 %address to i32 addrspace(1)*
+  %used = load i32, i32 addrspace(1)* %counter
+  %is.empty = icmp eq i32 %used, 4
+  %r = select i1 %is.empty, v4i32 splat(1), v4i32 splat(2)
+  call void @genx.oword.st(i32 %out, i32 0, v4i32 %r)
+  ret void
+}
+
 declare void @llvm.memcpy.p1i8.p1i8.i64(i8 addrspace(1)*, i8 addrspace(1)*, i64, i1)
 declare void @llvm.memset.p1i8.i64(i8 addrspace(1)*, i8, i64, i1)
 

@@ -1,4 +1,4 @@
-; Rewrites and traps whose input IGC refuses or gets wrong, with their right values.
+; Rewrites, traps and intrinsics that IGC refuses or gets wrong, with their right values.
 
 // launch: lzd64 long[8] ==64,63,32,31,0,0,24,40 long[]:0,1,0xffffffff,0x100000000,-1,0x8000000000000000,0x8000000001,0x800000
 kernel @lzd64(buffer_t %out, buffer_t %in) {
@@ -206,5 +206,105 @@ kernel @reductions(buffer_t %out, buffer_t %in, buffer_t %reals) {
   %c = insertelement v4i32 %b, i32 %least, i32 2
   %d = insertelement v4i32 %c, i32 %whole, i32 3
   call void @genx.oword.st(i32 %out, i32 0, v4i32 %d)
+  ret void
+}
+
+// launch: booleans global=1 int[20] ==0,0,0,1,0,0,0,0,0,0,1,0,0,0,0,0,1,0x408,0,0 int[16]:0,0,0,1,0,0,0 int:3
+kernel @booleans(buffer_t %out, buffer_t %in, i32 %at) {
+  %v = call v16i32 @genx.oword.ld(i32 0, i32 %in, i32 0)
+  %p = icmp ne v16i32 %v, zeroinitializer
+  %seen = extractelement v16i1 %p, i32 %at
+  %next = add i32 %at, 1
+  %q = insertelement v16i1 %p, i1 false, i32 %next
+  %bits = bitcast v16i1 %q to i16
+  %r = zext v16i1 %q to v16i32
+  %seen.32 = zext i1 %seen to i32
+  %bits.32 = zext i16 %bits to i32
+  %a = insertelement v4i32 zeroinitializer, i32 %seen.32, i32 0
+  %b = insertelement v4i32 %a, i32 %bits.32, i32 1
+  call void @genx.oword.st(i32 %out, i32 0, v16i32 %r)
+  call void @genx.oword.st(i32 %out, i32 4, v4i32 %b)
+  ret void
+}
+
+declare v8i32 @llvm.masked.gather.v8i32.v8p1i32(<8 x i32 addrspace(1)*>, i32, v8i1, v8i32)
+declare void @llvm.masked.scatter.v8i32.v8p1i32(v8i32, <8 x i32 addrspace(1)*>, i32, v8i1)
+
+// launch: masked int[8]:9 ==17,9,-1,14,13,12,11,10 int[8]:ramp(10,1) int[8]:1,0,-1,1,1,1,1,1
+kernel @masked(i32 addrspace(1)* %out, i32 addrspace(1)* %in, buffer_t %flags) {
+  %v = call v8i32 @genx.oword.ld(i32 0, i32 %flags, i32 0)
+  %reads = icmp sgt v8i32 %v, zeroinitializer
+  %writes = icmp ne v8i32 %v, zeroinitializer
+  %from = getelementptr i32, i32 addrspace(1)* %in, v8i32 ramp(7,-1)
+  %to = getelementptr i32, i32 addrspace(1)* %out, v8i32 ramp(0,1)
+  %r = call v8i32 @llvm.masked.gather.v8i32.v8p1i32(<8 x i32 addrspace(1)*> %from, i32 4, v8i1 %reads, v8i32 %v)
+  call void @llvm.masked.scatter.v8i32.v8p1i32(v8i32 %r, <8 x i32 addrspace(1)*> %to, i32 4, v8i1 %writes)
+  ret void
+}
+
+; 1 + 2^-8 is a tie, and rounds to even.
+// launch: bfloats ushort[8] ==0x3f80,0x3f82,0xc000,0x7f80 float[8] ==1,0x1.04p0,-2,inf float[8]:0x1.01p0,0x1.03p0,-2,inf
+kernel @bfloats(buffer_t %words, buffer_t %floats, buffer_t %in) {
+  %v = call v8f32 @genx.oword.ld(i32 0, i32 %in, i32 0)
+  %narrow = call v8f16 @genx.bf.cvt(v8f32 %v)
+  %wide = call v8f32 @genx.bf.cvt(v8f16 %narrow)
+  call void @genx.oword.st(i32 %words, i32 0, v8f16 %narrow)
+  call void @genx.oword.st(i32 %floats, i32 0, v8f32 %wide)
+  ret void
+}
+
+; All ones squared, plus all ones, has a low half of 0 and a high one of all ones. Thrice that has a
+; carry of 2.
+// launch: wide_sums int[16] ==0,0,0,0,0,0,0,0,-1,-1,-1,-1,-1,-1,-1,-1 int[8] ==2 int[8] ==-3 int[8]:-1
+kernel @wide_sums(buffer_t %products, buffer_t %carries, buffer_t %sums, buffer_t %in) {
+  %v = call v8i32 @genx.oword.ld(i32 0, i32 %in, i32 0)
+  %halves = call v16i32 @genx.umadw(v8i32 %v, v8i32 %v, v8i32 %v)
+  %thrice = call { v8i32, v8i32 } @genx.add3c(v8i32 %v, v8i32 %v, v8i32 %v)
+  %carry = extractvalue { v8i32, v8i32 } %thrice, 0
+  %sum = extractvalue { v8i32, v8i32 } %thrice, 1
+  call void @genx.oword.st(i32 %products, i32 0, v16i32 %halves)
+  call void @genx.oword.st(i32 %carries, i32 0, v8i32 %carry)
+  call void @genx.oword.st(i32 %sums, i32 0, v8i32 %sum)
+  ret void
+}
+
+// launch: svm_reals float[8]:2 ==1,2 float[8]:2 ==2,3 float[8]:0,1 ==1,1 float[8]:1,3
+kernel @svm_reals(svmptr_t %least, svmptr_t %most, svmptr_t %swapped, buffer_t %in) {
+  %v = call v8f32 @genx.oword.ld(i32 0, i32 %in, i32 0)
+  %a = insertelement v4i64 undef, i64 %least, i32 0
+  %b = insertelement v4i64 %a, i64 %most, i32 1
+  %c = insertelement v4i64 %b, i64 %swapped, i32 2
+  %bases = call v24i64 @genx.rdregioni(v4i64 %c, i32 1, i32 8, i32 0, i16 0, i32 undef)
+  %steps = call v24i64 @genx.rdregioni(v8i64 ramp(0,4), i32 0, i32 8, i32 1, i16 0, i32 undef)
+  %all = add v24i64 %bases, %steps
+  %first = shufflevector v24i64 %all, v24i64 undef, v8i32 ramp(0,1)
+  %second = shufflevector v24i64 %all, v24i64 undef, v8i32 ramp(8,1)
+  %third = shufflevector v24i64 %all, v24i64 undef, v8i32 ramp(16,1)
+  %x = call v8f32 @genx.svm.atomic.fmin(v8i1 splat(1), v8i64 %first, v8f32 %v, v8f32 undef)
+  %y = call v8f32 @genx.svm.atomic.fmax(v8i1 splat(1), v8i64 %second, v8f32 %v, v8f32 undef)
+  %z = call v8f32 @genx.svm.atomic.fcmpwr(v8i1 splat(1), v8i64 %third, v8f32 %v, v8f32 splat(-0.0), v8f32 undef)
+  ret void
+}
+
+; What IGC's own passes write.
+// launch: internals int[8] ==1,-1,3,-1,5,6,-1,8 float[8] ==2.5 int[16] ==-2,-2,-2,-2,-2,-2,-2,-2,-1,-1,-1,-1,-1,-1,-1,-1 int[8]:1,-1
+kernel @internals(buffer_t %out, buffer_t %reals, buffer_t %products, buffer_t %in) {
+  %v = call v8i32 @genx.oword.ld(i32 0, i32 %in, i32 0)
+  %p = icmp sgt v8i32 %v, zeroinitializer
+  %em = call v8i1 @genx.constantpred(v8i1 <i1 1, i1 1, i1 1, i1 1, i1 0, i1 1, i1 1, i1 1>)
+  %on = call v8i1 @genx.simdcf.get.em(v8i1 %em)
+  %half = call v4i32 @genx.rdregioni(v8i32 %v, i32 0, i32 4, i32 1, i16 0, i32 undef)
+  %new = icmp slt v4i32 %half, zeroinitializer
+  %q = call v8i1 @genx.wrpredpredregion(v8i1 %p, v4i1 %new, i32 4, v8i1 %on)
+  %numbers = call v8i32 @genx.constanti(v8i32 ramp(1,1))
+  %r = select v8i1 %q, v8i32 %numbers, v8i32 splat(-1)
+  %real = call v1f32 @genx.constantf(v1f32 splat(2.5))
+  %all = shufflevector v1f32 %real, v1f32 undef, v8i32 zeroinitializer
+  %twos = call v8i32 @genx.wrconstregion(v8i32 splat(2), v4i32 splat(2), i32 0, i32 4, i32 1, i16 0, i32 undef, i1 true)
+  %halves = call v16i32 @genx.smadw(v8i32 %twos, v8i32 splat(-3), v8i32 splat(4))
+  call void @genx.yield()
+  call void @genx.oword.st(i32 %out, i32 0, v8i32 %r)
+  call void @genx.oword.st(i32 %reals, i32 0, v8f32 %all)
+  call void @genx.oword.st(i32 %products, i32 0, v16i32 %halves)
   ret void
 }
