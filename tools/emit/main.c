@@ -88,7 +88,10 @@ static void compile_kernel(Kernel *kernel)
     kernel->vector_registers = divide_registers(kernel, limits);
     if (lines_option)
         note_pressure(kernel);
-    assign_vectors(kernel);
+    if (extra_checks())
+        assign_and_check_vectors(kernel);
+    else
+        assign_vectors(kernel);
     after(kernel, "allocation", false);
     if (scratch_bytes(kernel) > ir.device->scratch_bytes)
         fail_at(kernel->function, "a work-item needs %u bytes of private memory; at most %u fit",

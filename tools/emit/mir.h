@@ -315,6 +315,9 @@ void print_kernel(FILE *file, const Kernel *kernel, const char *after);
 /* validate.c: fails unless the kernel is well-formed SSA. */
 void validate_kernel(const Kernel *kernel, const char *after);
 
+/* check_allocation.c: assign_vectors, which then fails unless each source holds its value. */
+void assign_and_check_vectors(Kernel *kernel);
+
 /* The passes, in order. */
 void select_instructions(Kernel *kernel, bool use_scalars);
 void find_liveness(Kernel *kernel);
