@@ -1,10 +1,11 @@
 /* What the tests' OpenCL clients share. One file of each includes it. */
 #pragma once
 
-#include "lib/memory.h"
+#include "lib/file.h"
 
 #include <CL/cl.h>
 #include <stdio.h>
+#include <string.h>
 
 static struct {
     cl_device_id device;
@@ -49,4 +50,21 @@ static void build_or_fail(cl_program program, const char *options, const char *w
     fputs(log, stderr);
     free(log);
     fail("building %s: OpenCL error %d", what, status);
+}
+
+/* From a file of OpenCL C, or a device binary. */
+static inline cl_program load_program(const char *path, const char *options)
+{
+    cl_program program;
+    Bytes file = read_file(path);
+    cl_int status;
+    if (file.count >= 4 && !memcmp(file.items, "\177ELF", 4))
+        program = clCreateProgramWithBinary(cl.context, 1, &cl.device, &file.count,
+                                            (const uint8_t **)&file.items, NULL, &status);
+    else
+        program = clCreateProgramWithSource(cl.context, 1, (const char **)&file.items, &file.count,
+                                            &status);
+    check(status, path);
+    build_or_fail(program, options, path);
+    return program;
 }

@@ -1,7 +1,6 @@
 /* The OpenCL calls. */
 #include "tests/launch/launch.h"
 
-#include "lib/file.h"
 #include "tests/opencl.h"
 
 #include <string.h>
@@ -11,16 +10,7 @@ static cl_program program;
 void build_program(const char *path, const char *options)
 {
     open_first_device();
-    Bytes file = read_file(path);
-    cl_int status;
-    if (file.count >= 4 && !memcmp(file.items, "\177ELF", 4))
-        program = clCreateProgramWithBinary(cl.context, 1, &cl.device, &file.count,
-                                            (const uint8_t **)&file.items, NULL, &status);
-    else
-        program = clCreateProgramWithSource(cl.context, 1, (const char **)&file.items, &file.count,
-                                            &status);
-    check(status, path);
-    build_or_fail(program, options, path);
+    program = load_program(path, options);
 }
 
 static const size_t corner[DIMENSIONS];
