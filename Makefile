@@ -54,9 +54,10 @@ LAYER_OBJECTS != $(OBJECTS_OF) tools/layer/*.c
 BUILTIN_SOURCES != echo lib/builtins/*.cl
 BUILTINS = $(BUILTIN_SOURCES:%.cl=$(OBJ)/%.bc)
 
-# Each C file of examples/ and tests/ is one OpenCL program, but those of tests/launch/ make one.
-HOST_SOURCES != find examples/*.c tests -name '*.c' ! -path 'tests/launch/*'
+# Each C file of examples/ and tests/ is one OpenCL program, but launch/ and fuzz/ make one each.
+HOST_SOURCES != find examples/*.c tests -name '*.c' ! -path 'tests/launch/*' ! -path 'tests/fuzz/*'
 LAUNCH_OBJECTS != $(OBJECTS_OF) tests/launch/*.c
+FUZZ_OBJECTS != $(OBJECTS_OF) tests/fuzz/*.c
 HOSTS = $(HOST_SOURCES:%.c=$(BUILD)/%)
 
 STAGES = $(LIBEXEC)/prep $(LIBEXEC)/s2s $(LIBEXEC)/printf $(LIBEXEC)/intrin $(LIBEXEC)/lower \
@@ -68,11 +69,12 @@ SHARED = $(SHARE)/genpipe.mk $(SHARE)/genpipe.bash $(SHARE)/report.css $(SHARE)/
 TO = $(DESTDIR)$(PREFIX)
 COMPLETION = share/bash-completion/completions/genpipe
 
-.PHONY: all hosts ready install uninstall dist deb test-installs demo test conformance apps corpus bench accuracy lint clean
+.PHONY: all hosts ready install uninstall dist deb test-installs demo test conformance apps corpus bench accuracy \
+	fuzz planted-bugs lint clean
 
 all: $(BUILD)/bin/genpipe $(TOOLS) $(DATA) $(SHARED) $(SHARE)/recipe-shell $(MANUAL)/genpipe.1
 
-hosts: $(HOSTS) $(BUILD)/tests/launch
+hosts: $(HOSTS) $(BUILD)/tests/launch $(BUILD)/tests/fuzz
 
 install: all
 	install -d "$(TO)/libexec/genpipe" "$(TO)/share/genpipe" "$(TO)/share/doc/genpipe"
@@ -134,6 +136,12 @@ bench: ready
 
 accuracy: ready
 	scripts/accuracy $(BUILD)
+
+fuzz: ready
+	scripts/fuzz $(BUILD)
+
+planted-bugs: ready
+	scripts/fuzz-planted $(BUILD)
 
 lint:
 	@$(PACKAGES) install build lint
@@ -198,6 +206,10 @@ $(BUILD)/tests/launch: $(LIBEXEC)/launch
 $(LIBEXEC)/launch: $(LAUNCH_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
 	$(CC) $(LDFLAGS) -o $@ $(LAUNCH_OBJECTS) $(LIBRARY) -lOpenCL -lm
+
+$(BUILD)/tests/fuzz: $(FUZZ_OBJECTS) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(CC) $(LDFLAGS) -o $@ $(FUZZ_OBJECTS) $(LIBRARY) -lOpenCL -lm
 
 # The builtin library: libclc, with our own functions in place of some of its.
 $(BUILTINS): $(CHECKED) Makefile
