@@ -50,7 +50,7 @@ make_ir() {
 # The runtime is told to submit all launches at once, and to allocate scratch space for few threads:
 # the simulator has its own, and moving the runtime's would take most of the time.
 in_one_batch() {
-    on_gpu "${LIMIT[@]}" env MakeEachEnqueueBlocking=0 CsrDispatchMode=4 \
+    genpipe sim --limit 2000000 -- "${LIMIT[@]}" env MakeEachEnqueueBlocking=0 CsrDispatchMode=4 \
         OverrideNumComputeUnitsForScratch=16 "$FUZZ" "$@"
 }
 
@@ -65,19 +65,14 @@ ours() {
     in_one_batch "$1" cases.cl "${binaries[@]}"
 }
 
-# with_method METHOD run|dump: on PoCL, with that way of running work-groups.
-with_method() {
-    FUZZ_OPTIONS="${BUILD_OPTIONS[*]} -cl-opt-disable -DONE_KERNEL" POCL_KERNEL_CACHE=0 \
-        POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=$1 POCL_MAX_PTHREAD_COUNT=1 \
-        on_pocl "${LIMIT[@]}" "$FUZZ" "$2" cases.cl cases.cl
-}
-
 # theirs run|dump
 theirs() {
     if [[ $judge == igc ]]; then # for later devices, IGC drops some shuffles
         GENPIPE_DEVICE=skl FUZZ_OPTIONS=${BUILD_OPTIONS[*]} in_one_batch "$1" cases.cl cases.cl
     else
-        with_method cbs "$1" || with_method loops "$1" # each crashes on a few barriers
+        FUZZ_OPTIONS="${BUILD_OPTIONS[*]} -cl-opt-disable -DONE_KERNEL" POCL_KERNEL_CACHE=0 \
+            POCL_WORK_GROUP_SPECIALIZATION=0 POCL_WORK_GROUP_METHOD=cbs POCL_MAX_PTHREAD_COUNT=1 \
+            on_pocl "${LIMIT[@]}" "$FUZZ" "$1" cases.cl cases.cl
     fi
 }
 

@@ -4,7 +4,6 @@ bats_require_minimum_version 1.5.0
 load helpers
 
 setup() {
-    [[ ${GPU:-} != real ]] || skip "each seed has its own simulated device"
     cd "$BATS_TEST_TMPDIR" || return
     export FUZZ_ANSWERS=$PWD/answers FUZZ_PASSED=$PWD/passed
 }

@@ -46,6 +46,8 @@ static unsigned choose_features(uint64_t seed)
         features |= chance(odds[i].percent) ? odds[i].features : 0;
     if (device_of(seed)[0] == 's')
         features |= DOUBLES;
+    if (features & BARRIERS) /* PoCL crashes on barriers beside an irreducible cycle */
+        features &= ~GOTOS;
     if (has_sub_groups(seed)) /* IGC is their judge, and gets more than this wrong too often */
         return (features & (IN_KERNEL | WHOLE | GLOBAL | LOOPS)) | SUB_GROUPS;
     return features | BY_POCL;
