@@ -1,11 +1,7 @@
 /* A case's frame: its features, its variables and memory, and the stores that show their values. */
 #include "tests/fuzz/fuzz.h"
 
-#include <inttypes.h>
-
 enum { SEEDS_PER_PROGRAM = 100, BUDGET = 110 };
-
-static const Type word_type = {UNSIGNED, 32, 1};
 
 const char *device_of(uint64_t seed)
 {

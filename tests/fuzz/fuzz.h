@@ -131,7 +131,36 @@ static inline unsigned bytes_of(Type type)
     return type.bits / 8 * (type.lanes == 3 ? 4 : type.lanes);
 }
 
+static inline Type with_kind(Type type, unsigned kind)
+{
+    return (Type){kind, type.bits, type.lanes};
+}
+
+static inline Type with_lanes(Type type, unsigned lanes)
+{
+    return (Type){type.kind, type.bits, lanes};
+}
+
+static inline Type usual_type(void)
+{
+    return g.palette.items[below(g.palette.count)];
+}
+
+static const Type word_type = {UNSIGNED, 32, 1};
+
+typedef struct {
+    const char *name;
+    const char *(*fill)(Type);
+} Hole;
+
+/* values.c and statements.c; each ends with a hole that has no name. */
+extern const Hole value_holes[], statement_holes[];
+const Variable *find_variable(Type type, bool is_written, bool is_exact);
+const Pointer *find_pointer(bool is_written, bool is_shared);
+const char *place_at(const Pointer *pointer, Type type, bool may_be_loose);
+
 /* holes.c */
+const char *end_part(unsigned id, size_t earlier_parts, const char *text, const char *stub);
 const char *fill(const char *form, Type type);
 const char *removable(const char *form, Type type);
 const char *joined(const char *first, const char *second);
