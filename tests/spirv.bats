@@ -163,6 +163,28 @@ END
     [[ $output =~ ^[^\ ]*:3(:[0-9]+)?:\ error ]]
 }
 
+@test "clang's saturating conversions of integers are refused, as they have lost the sign" {
+    for call in 'convert_char_sat(*a)' 'convert_uchar_sat((uint)*a)'; do
+        echo "kernel void k(global int *a) { *a = $call; }" >k.cl
+        by_clang k.cl -O2
+        refused 'k.spv: .* convert_T_sat is signed' k.spv
+    done
+    echo 'kernel void k(global int *a) { a[0] = convert_char_sat(a[0]); a[1] = convert_uchar_sat((uint)a[1]); }' >k.cl
+    by_ocloc k.cl
+    launch_with '' 'k int[]:-300,-1 ==-128,255'
+    echo 'kernel void k(global int *a, float x) { *a = convert_char_sat(x); }' >k.cl
+    by_clang k.cl -O2
+    launch_with '' 'k int[1] ==-128 float:-300'
+}
+
+@test "an image's channel type has OpenCL's number, from either producer" {
+    echo 'kernel void k(read_only image2d_t i, global int *a) { *a = get_image_channel_data_type(i); }' >k.cl
+    for producer in by_ocloc by_clang; do
+        $producer k.cl
+        launch_with '' 'k image2d(RGBA,UNORM_INT8,2,2) int[1] ==0x10d2'
+    done
+}
+
 @test "SPIR-V that is cut short, or is none, gets one error" {
     by_ocloc "$ROOT/tests/spirv/math.cl"
     local size

@@ -9,7 +9,10 @@
 /* The header has only an inline definition. */
 extern void SpvHasResultAndType(SpvOp opcode, bool *hasResult, bool *hasResultType);
 
-enum { LONGEST_VECTOR = 16 };
+enum { LONGEST_VECTOR = 16, FIRST_CHANNEL_TYPE = 0x10D0 /* CLK_SNORM_INT8 */ };
+
+/* The header names the tool that wrote the module, and its version. */
+enum { GENERATOR_WORD = 2, LLVM_BACK_END = 43, LAST_FAULTY_VERSION = 22 };
 
 typedef const uint32_t *Instruction;
 
@@ -23,7 +26,8 @@ typedef struct {
 static struct {
     const char *name;
     Id *ids;
-    uint32_t bound, address_type, block;
+    uint32_t bound, address_type, block, first_channel_type;
+    bool is_from_clang; /* of a version with the faults below */
     Words output;
 } spirv;
 
@@ -245,6 +249,14 @@ static void restate_copy(Instruction copy)
     WRITE(SpvOpGroupAsyncCopy, copy[1], copy[2], copy[3], copy[4], copy[5], copy[6], stride, event);
 }
 
+/* SPIR-V counts channel types from 0, and clang forgets to make OpenCL's numbers of them. */
+static void restate_channel_type(Instruction query)
+{
+    uint32_t counted = new_id();
+    WRITE(SpvOpImageQueryFormat, query[1], counted, word_of(query, 3));
+    WRITE(SpvOpIAdd, query[1], query[2], counted, spirv.first_channel_type);
+}
+
 /* clang sign-extends an alignment of 128 from 8 bits. */
 static bool is_bad_alignment(Instruction decoration)
 {
@@ -275,6 +287,26 @@ static void restate(Instruction instruction)
             fail("%s: an OpDot of integers is invalid: it does not say which are signed",
                  spirv.name);
         break;
+    case SpvOpTypeInt:
+        if (spirv.is_from_clang && word_of(instruction, 2) == 32 && !spirv.first_channel_type) {
+            WRITE(opcode, instruction[1], 32, word_of(instruction, 3));
+            WRITE(SpvOpConstant, instruction[1], spirv.first_channel_type = new_id(),
+                  FIRST_CHANNEL_TYPE);
+            return;
+        }
+        break;
+    case SpvOpImageQueryFormat:
+        if (!spirv.is_from_clang)
+            break;
+        restate_channel_type(instruction);
+        return;
+    case SpvOpSatConvertSToU:
+    case SpvOpSatConvertUToS: /* it picks one by the type of the result alone */
+        if (spirv.is_from_clang)
+            fail("%s: clang's SPIR-V does not say whether the integer given to convert_T_sat is "
+                 "signed; compile the source, or clang's bitcode for spir64",
+                 spirv.name);
+        break;
     case SpvOpLabel: spirv.block = instruction[1]; break;
     case SpvOpPhi: restate_phi(instruction); return;
     case SpvOpCompositeConstruct: restate_construction(instruction); return;
@@ -296,6 +328,8 @@ Words restate_spirv(const char *name, Span module, bool only_kernels)
     memset(&spirv, 0, sizeof spirv);
     spirv.name = name;
     spirv.bound = header[SPIRV_BOUND_WORD];
+    spirv.is_from_clang = header[GENERATOR_WORD] >> 16 == LLVM_BACK_END &&
+                          (uint16_t)header[GENERATOR_WORD] <= LAST_FAULTY_VERSION;
     spirv.ids = NEW_ARRAY(Id, spirv.bound);
     bool has_debug_info = find_definitions(module);
     refuse_unsupported(module);
