@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/resource.h>
 
 enum { ARENA_CHUNK = 64 * 1024, ARENA_ALIGNMENT = 8, FIRST_CAPACITY = 4 };
 
@@ -21,6 +22,28 @@ void *allocate(size_t count, size_t size)
 void *reallocate(void *memory, size_t count, size_t size)
 {
     return checked(reallocarray(memory, MAX(count, 1), size));
+}
+
+/* LLVM needs up to about 30 bytes for each of its input. */
+enum { BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 256 };
+
+static struct rlimit unbounded;
+
+void bound_memory(size_t input_size)
+{
+    if (!unbounded.rlim_cur)
+        getrlimit(RLIMIT_DATA, &unbounded);
+    rlim_t bytes = MIN(BASE_MEMORY + MEMORY_PER_BYTE * input_size, unbounded.rlim_cur);
+#ifdef __SANITIZE_ADDRESS__
+    bytes = unbounded.rlim_cur; /* its shadow memory would count */
+#endif
+    setrlimit(RLIMIT_DATA, &(struct rlimit){bytes, unbounded.rlim_max});
+}
+
+void lift_memory_bound(void)
+{
+    if (unbounded.rlim_cur)
+        setrlimit(RLIMIT_DATA, &unbounded);
 }
 
 char *format_text(const char *format, ...)

@@ -22,6 +22,11 @@ void *allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 void *reallocate(void *memory, size_t count, size_t size) __attribute__((returns_nonnull));
 #define NEW_ARRAY(type, count) ((type *)allocate(count, sizeof(type)))
 
+/* Damaged input can make a reader of LLVM's fill all memory. This holds the process, and those that
+ * it starts, to what `input_size` bytes can honestly need, until the bound is lifted. */
+void bound_memory(size_t input_size);
+void lift_memory_bound(void);
+
 /* A formatted string, to be given to free(). */
 char *format_text(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 

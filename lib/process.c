@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <signal.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -63,7 +64,41 @@ void add_words(Command *command, const char *const *words, size_t count)
         PUSH(*command, words[i]);
 }
 
-/* Returns the wait status. */
+/* Waits for the child, and passes on to it a signal that would have ended us alone. */
+static int wait_for(pid_t child, const sigset_t *awaited, int *interrupt)
+{
+    int status;
+    pid_t ended;
+    while (!(ended = waitpid(child, &status, WNOHANG))) {
+        int number = sigwaitinfo(awaited, NULL);
+        if (number > 0 && number != SIGCHLD)
+            kill(child, *interrupt = number);
+    }
+    if (ended < 0)
+        fail_system("cannot wait for a command");
+    /* A terminal signals both at once, and the child may have been quicker. */
+    for (int number; (number = sigtimedwait(awaited, NULL, &(struct timespec){0})) > 0;)
+        *interrupt = number == SIGCHLD ? *interrupt : number;
+    return status;
+}
+
+static sigset_t awaited_signals(void)
+{
+    static const int interrupts[] = {SIGHUP, SIGINT, SIGTERM};
+    sigset_t awaited;
+    sigemptyset(&awaited);
+    sigaddset(&awaited, SIGCHLD);
+    signal(SIGCHLD, SIG_DFL); /* an inherited SIG_IGN would discard the exit status */
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
+        struct sigaction action;
+        if (!sigaction(interrupts[i], NULL, &action) && action.sa_handler != SIG_IGN)
+            sigaddset(&awaited, interrupts[i]);
+    }
+    return awaited;
+}
+
+/* Returns the wait status. After an interrupt we end by its signal, so that a shell's loop stops.
+ */
 static int run_command(const Command *command, int input, int output, int errors)
 {
     const char *name = command->items[0];
@@ -76,11 +111,23 @@ static int run_command(const Command *command, int input, int output, int errors
     posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     if (errors != STDERR_FILENO)
         posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
+    sigset_t awaited = awaited_signals(), before;
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+    posix_spawnattr_setsigmask(&attributes, &before);
     pid_t child;
-    int status;
-    errno = posix_spawnp(&child, name, &actions, NULL, words, environ);
-    if (errno || waitpid(child, &status, 0) < 0)
+    errno = posix_spawnp(&child, name, &actions, &attributes, words, environ);
+    if (errno)
         fail_system("cannot run %s", name);
+    int interrupt = 0, status = wait_for(child, &awaited, &interrupt);
+    if (interrupt && errors == STDERR_FILENO)
+        print_message(NULL, "error", "interrupted");
+    if (interrupt)
+        raise(interrupt);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     free(words);
     return status;

@@ -270,6 +270,8 @@ END
     llvm-dis-22 stream -o - | sed '0,/^  ret void/s//  %self = add i32 %self, 1\n&/' |
         llvm-as-22 -disable-verify -o bad.bc
     refused_from s2s 'the input is not valid IR'
+    llvm-dis-22 stream -o - | sed 's/-p1:64:64-/-p1:8:64-/' | llvm-as-22 -o bad.bc
+    refused_from prep "the module's data layout has changed since prep"
     LC_ALL=C sed 's/^tool: prep$/tool: [rep/' stream >bad.bc
     refused_from prep 'the reports are truncated or damaged'
     LC_ALL=C sed 's/^tool: prep$/tool: mine/' stream >edited
@@ -307,19 +309,63 @@ END
     [[ $output == 'emit: error: cannot write stdout: No space'* ]]
 }
 
-@test "bitcode with a flipped bit compiles or gets an error, and never a crash" {
-    genpipe cc --emit-llvm "$KERNELS/pipe.cl" -o whole.bc
-    local size errors=0
-    size=$(wc -c <whole.bc)
-    for ((offset = 40; offset < size; offset += size / 100)); do
-        cp whole.bc flipped.bc
-        byte=$(od -A n -t u1 -j "$offset" -N 1 whole.bc)
-        printf %b "\\$(printf %03o $((byte ^ 1 << offset % 8)))" |
-            dd of=flipped.bc bs=1 seek="$offset" conv=notrunc status=none
-        status=0
-        timeout 20 genpipe prep <flipped.bc >out 2>err || status=$?
-        ((status == 0)) || { ((status == 1)) && [ ! -s out ] && grep -q error err; }
-        errors=$((errors + status))
+@test "a closed pipe, a full disk and a limit on file size each get one message" {
+    mkfifo pipe
+    for command in 'prep good.bc' 'link good.bc' 'emit -S good.bc' 'cc good.bc -o -'; do
+        run -1 dash -c "exec 4<>pipe 5>pipe 4<&-; genpipe $command >&5"
+        [[ ${#lines[@]} -eq 1 && $output == *'error: cannot write stdout: Broken pipe' ]]
+        run -1 dash -c "genpipe $command >/dev/full"
+        [[ ${#lines[@]} -eq 1 && $output == *'error: cannot write stdout: No space'* ]]
     done
-    ((errors > 0))
+    mkdir out
+    echo earlier >out/k
+    run -1 dash -c 'ulimit -f 1; genpipe prep good.bc -o out/k'
+    [ "$output" = 'prep: error: cannot write out/k: File too large' ]
+    [ "$(cat out/*)" = earlier ]
+}
+
+@test "an interrupt ends cc and what it has started, and leaves the earlier output" {
+    mkdir out
+    echo earlier >out/k.zebin
+    mkfifo slow.spv
+    for signal in INT TERM HUP; do
+        env --default-signal genpipe cc slow.spv -o out/k.zebin 2>stderr 3>&- &
+        exec 5>slow.spv # returns once link reads it
+        kill -s $signal $!
+        status=0
+        wait $! || status=$?
+        [ "$(kill -l $status)" = $signal ]
+        [ "$(<stderr)" = 'genpipe: error: interrupted' ]
+        [ "$(cat out/*)" = earlier ]
+        run ! dash -c 'echo anyone >&5'
+        exec 5>&-
+    done
+}
+
+@test "a name from the input cannot break a message's line" {
+    bad_ir <<'END'
+declare void @"two\0Alines\1B[31m"()
+define spir_kernel void @k() {
+  call void @"two\0Alines\1B[31m"()
+  ret void
+}
+END
+    fails 1 ".*undefined function 'two\?lines\?\[31m'" prep bad.bc
+}
+
+@test "bitcode of a later LLVM is refused" {
+    # The epoch is the 6-bit field that follows the writer's name, "LLVM22...".
+    local offset found=
+    for ((offset = 20; offset < 32; offset++)); do
+        cp good.bc bad.bc
+        byte=$(od -A n -t u1 -j $offset -N 1 good.bc)
+        printf %b "\\$(printf %03o $((byte ^ 0x88)))" | dd of=bad.bc bs=1 seek=$offset conv=notrunc status=none
+        run genpipe prep bad.bc -o out
+        [[ $output != *'epoch'* ]] || found=$output
+    done
+    [[ $found == 'prep: error: bad.bc: '*'from a later LLVM'*'Incompatible epoch'* ]]
+}
+
+@test "a sample of damaged inputs gives no signal, no hang and no output on failure" {
+    DAMAGE_FOLDER=$PWD "$ROOT/scripts/damage" "$BUILD" 0+260
 }

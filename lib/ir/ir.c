@@ -16,11 +16,12 @@ Ir ir;
 
 #define DAMAGED "the bitcode is truncated or damaged"
 
-static const char *activity = "LLVM";
+static bool is_distrusted;
 
 static void on_fatal_error(const char *reason)
 {
-    fail("%s: %.*s", activity, (int)strcspn(reason, "\n"), reason);
+    fail("%s: %.*s", is_distrusted ? DAMAGED ", or from a later LLVM" : "LLVM",
+         (int)strcspn(reason, "\n"), reason);
 }
 
 static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
@@ -47,20 +48,48 @@ static void on_crash(int number)
     _exit(EXIT_FAILURE);
 }
 
-void blame_input_for_crashes(bool blames)
+static void handle_crashes(sighandler_t handler)
 {
     static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGFPE};
     static char stack[64 * 1024]; /* the crash may be an overflow of the usual one */
     sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    struct sigaction action = {.sa_handler = blames ? on_crash : SIG_DFL, .sa_flags = SA_ONSTACK};
+    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK};
     for (size_t i = 0; i < COUNT_OF(crashes); i++)
         sigaction(crashes[i], &action, NULL);
-    activity = blames ? DAMAGED : "LLVM";
+}
+
+void distrust_input(size_t size)
+{
+    is_distrusted = true;
+    handle_crashes(on_crash);
+    bound_memory(size);
+}
+
+void trust_input(void)
+{
+    is_distrusted = false;
+    handle_crashes(SIG_DFL);
+    lift_memory_bound();
+}
+
+/* The C API has no way to learn that memory has run out, and LLVM would abort. */
+void handle_bad_alloc(void handler(void *, const char *, bool), void *data) __asm__(
+    "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_");
+void handle_failed_new(void) __asm__("_ZN4llvm33install_out_of_memory_new_handlerEv");
+
+static void on_bad_alloc(void *data, const char *reason, bool wants_report)
+{
+    (void)data, (void)reason, (void)wants_report;
+    print_message(NULL, "error",
+                  is_distrusted ? DAMAGED ", or too large for the memory" : "out of memory");
+    _exit(EXIT_FAILURE);
 }
 
 void ir_initialize(void)
 {
     LLVMInstallFatalErrorHandler(on_fatal_error);
+    handle_bad_alloc(on_bad_alloc, NULL);
+    handle_failed_new();
     ir.context = LLVMContextCreate();
     LLVMContextSetDiagnosticHandler(ir.context, on_diagnostic, NULL);
     LLVMContextSetDiscardValueNames(ir.context, true);

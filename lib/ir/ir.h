@@ -33,6 +33,12 @@ enum {
     SPACE_SURFACE = 256
 };
 
+/* The layout from prep on: SPIR's, but private and local addresses are computed in 32 bits, the
+ * native width. */
+#define DATA_LAYOUT                                                                                \
+    "e-p:64:64:64:32-p1:64:64-p2:64:64-p3:64:64:64:32-p4:64:64-i64:64-v16:16-v24:32-v32:32-"       \
+    "v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n32-G1"
+
 enum { LARGEST_ALIGNMENT = 128 }; /* of any OpenCL type: long16 */
 
 enum { WORK_GROUP_BITS = 11 }; /* a group has at most 1024 work-items */
@@ -49,9 +55,10 @@ enum { WORK_GROUP_BITS = 11 }; /* a group has at most 1024 work-items */
 
 void ir_initialize(void);
 
-/* LLVM's reader trusts its input, and can crash on damaged bitcode. While this is on, a crash is an
- * ordinary error. */
-void blame_input_for_crashes(bool blames);
+/* LLVM's reader trusts its input: damaged bitcode can make it crash, or ask for all memory. Between
+ * these two calls, that is an ordinary error. `size` is that of the bitcode. */
+void distrust_input(size_t size);
+void trust_input(void);
 
 /* A lazy module reads a function's body only when it is linked into another module. */
 LLVMModuleRef read_bitcode(Span bitcode, bool lazy);

@@ -1,6 +1,7 @@
 #include "lib/ir/stage.h"
 
 #include "lib/file.h"
+#include "lib/ir/admit.h"
 #include "lib/ir/kernel.h"
 #include "lib/ir/legal.h"
 #include "lib/ir/report.h"
@@ -150,7 +151,7 @@ static Stream load(const Bytes *input, bool lazy)
     Stream stream = stream_split(input);
     if (stream.kind != STREAM_BITCODE)
         fail("the input is a finished zebin, not LLVM bitcode");
-    blame_input_for_crashes(true);
+    distrust_input(input->count);
     ir.module = read_bitcode(stream.payload, lazy);
     const char *target = LLVMGetTarget(ir.module);
     if (strncmp(target, "spir64", strlen("spir64")) != 0 &&
@@ -161,9 +162,12 @@ static Stream load(const Bytes *input, bool lazy)
         check_reports(stream.reports);
         /* What has been through no stage goes to prep, which verifies as much as it uses. */
         if (!lazy && LLVMGetNamedMetadataNumOperands(ir.module, STAGES_METADATA))
-            verify_module(false);
+            admit_module();
+        if (has_run(STAGE_PREP))
+            admit_layout();
     }
-    blame_input_for_crashes(lazy); /* whose reading goes on in prep */
+    if (!lazy) /* whose reading goes on in prep */
+        trust_input();
     return stream;
 }
 

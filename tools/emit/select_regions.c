@@ -45,6 +45,7 @@ static Part part_of(const Selector *s, unsigned first)
     Part part = {.size = constant_operand(s->current, first),
                  .stride = constant_operand(s->current, first + 1),
                  .lanes = constant_operand(s->current, first + 2)};
+    type_of_size(s, part.size);
     if (!part.lanes || part.lanes > ROW_LANES || part.lanes & (part.lanes - 1) || !part.stride ||
         part.stride == 3 || part.stride > 4)
         fail_at(s->current, "there is no such region");

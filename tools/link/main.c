@@ -76,9 +76,9 @@ static int effects_on(const Input *input)
 static LLVMModuleRef read_module(const Input *input, bool lazy)
 {
     input_name = input_label(input->path);
-    blame_input_for_crashes(true);
+    distrust_input(input->bytes.count);
     LLVMModuleRef module = read_bitcode(stream_split(&input->bytes).payload, lazy);
-    blame_input_for_crashes(false);
+    trust_input();
     input_name = NULL;
     return module;
 }
@@ -172,10 +172,8 @@ static void check_symbols(void)
 
 static void link_into(LLVMModuleRef destination, LLVMModuleRef source)
 {
-    blame_input_for_crashes(true);
     if (LLVMLinkModules2(destination, source))
         fail("cannot link the modules");
-    blame_input_for_crashes(false);
 }
 
 /* The linker reads, and takes, a function that is not exported only if something calls it. */
@@ -195,12 +193,16 @@ static void choose_exports(const Input *input)
 static void finish(const Input *input)
 {
     ir.module = input->module;
+    input_name = input_label(input->path);
     if (input->is_lazy) {
         ir.module = LLVMModuleCreateWithNameInContext("", ir.context);
         link_into(ir.module, input->module);
     }
-    if (effects_on(input))
+    if (effects_on(input)) {
+        verify_module(false); /* prep would, but we change it first */
         apply_math_options(effects_on(input));
+    }
+    input_name = NULL;
 }
 
 int main(int argc, char **argv)
@@ -211,6 +213,10 @@ int main(int argc, char **argv)
     ir_initialize();
     FOR_EACH (input, inputs)
         load(input);
+    size_t size = 0;
+    FOR_EACH (input, inputs)
+        size += input->bytes.count;
+    distrust_input(size); /* the linker goes on reading, and nothing has been verified */
     if (inputs.count > 1)
         check_symbols();
     FOR_EACH (input, inputs)

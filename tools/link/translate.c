@@ -4,10 +4,6 @@
 #include "tools/link/link.h"
 
 #include <string.h>
-#include <sys/resource.h>
-
-/* The translator needs about 30 bytes for each of its input. */
-enum { BASE_MEMORY = 1 << 30, MEMORY_PER_BYTE = 256 };
 
 static const char *reason_in(const char *complaint)
 {
@@ -15,18 +11,6 @@ static const char *reason_in(const char *complaint)
     bool says_nothing =
         !*complaint || !strncmp(complaint, "PLEASE submit", strlen("PLEASE submit"));
     return assertion ? assertion : says_nothing ? "crashed" : complaint;
-}
-
-/* An instruction with too few words can make it fill 16 GiB. It inherits our limit. */
-static bool try_in_bounds(const Command *command, const Bytes *input, Bytes *output, Bytes *errors)
-{
-    struct rlimit before;
-    getrlimit(RLIMIT_DATA, &before);
-    rlim_t bytes = BASE_MEMORY + MEMORY_PER_BYTE * input->count;
-    setrlimit(RLIMIT_DATA, &(struct rlimit){MIN(bytes, before.rlim_cur), before.rlim_max});
-    bool has_succeeded = try_command(command, input, output, errors);
-    setrlimit(RLIMIT_DATA, &before);
-    return has_succeeded;
 }
 
 static Bytes run_translator(const char *name, Words words)
@@ -40,12 +24,14 @@ static Bytes run_translator(const char *name, Words words)
     Bytes input = {.items = (uint8_t *)words.items, .count = words.count * sizeof *words.items};
     Bytes bitcode, complaint;
     setenv("LLVM_DISABLE_SYMBOLIZATION", "1", true); /* it reports bad input by aborting */
-    if (!try_in_bounds(&command, &input, &bitcode, &complaint)) {
+    bound_memory(input.count); /* an instruction with too few words can make it fill 16 GiB */
+    if (!try_command(&command, &input, &bitcode, &complaint)) {
         PUSH(complaint, '\0');
         const char *reason = reason_in((const char *)complaint.items);
         fail("%s: the SPIR-V is invalid or not supported (llvm-spirv: %.*s)", name,
              (int)strcspn(reason, "\n"), reason);
     }
+    lift_memory_bound();
     free(complaint.items);
     free(command.items);
     free(words.items);

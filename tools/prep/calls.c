@@ -85,11 +85,44 @@ static void relax(Value call)
     free(name);
 }
 
+/* Before version 17, clang's events are pointers. The library only hands an event back. */
+static void retype_events(Value old)
+{
+    enum { MOST_OPERANDS = 5 };
+    Type signature = LLVMGlobalGetValueType(old), types[MOST_OPERANDS];
+    unsigned count = LLVMCountParamTypes(signature);
+    if (!count || count > MOST_OPERANDS)
+        return;
+    LLVMGetParamTypes(signature, types);
+    if (LLVMGetTypeKind(types[count - 1]) != LLVMPointerTypeKind ||
+        LLVMGetReturnType(signature) != types[count - 1])
+        return;
+    Type event = LLVMTargetExtTypeInContext(ir.context, "spirv.Event", NULL, 0, NULL, 0);
+    types[count - 1] = event;
+    char *name = format_text("%s", name_of(old));
+    LLVMSetValueName2(old, "", 0);
+    Value function = LLVMAddFunction(ir.module, name, LLVMFunctionType(event, types, count, false));
+    free(name);
+    FOR_USERS (call, old) {
+        if (callee_of(call) != old || LLVMGetCalledFunctionType(call) != signature)
+            continue;
+        Value operands[MOST_OPERANDS];
+        for (unsigned i = 0; i < count; i++)
+            operands[i] = i + 1 < count ? operand(call, i) : LLVMConstNull(event);
+        build_before(call);
+        LLVMBuildCall2(ir.builder, LLVMGlobalGetValueType(function), function, operands, count, "");
+        replace(call, operand(call, count - 1));
+    }
+}
+
 void replace_builtin_calls(void)
 {
     FOR_FUNCTIONS (function, ir.module) {
         if (!LLVMIsDeclaration(function) || LLVMGetIntrinsicID(function))
             continue;
+        if (has_plain_name(function, "async_work_group_copy") ||
+            has_plain_name(function, "async_work_group_strided_copy"))
+            retype_events(function);
         const char *name = intrinsic_of(function);
         FOR_USERS (call, function) {
             if (callee_of(call) != function ||

@@ -1,5 +1,6 @@
 /* prep: leaves a module of kernels that call nothing but intrinsics, Gen operations and printf. */
 #include "lib/ir/access.h"
+#include "lib/ir/admit.h"
 #include "lib/ir/build.h"
 #include "lib/ir/builtins.h"
 #include "lib/ir/gen.h"
@@ -13,11 +14,6 @@
 #include <string.h>
 
 enum { MAX_GENERIC_ROUNDS = 4 };
-
-/* SPIR's layout, but private and local addresses are computed in 32 bits, the native width. */
-#define DATA_LAYOUT                                                                                \
-    "e-p:64:64:64:32-p1:64:64-p2:64:64-p3:64:64:64:32-p4:64:64-i64:64-v16:16-v24:32-v32:32-"       \
-    "v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024-n32-G1"
 
 #define COMBINE "instcombine<no-verify-fixpoint>"
 
@@ -131,8 +127,8 @@ int main(int argc, char **argv)
     stage_begin(STAGE_PREP, argc, argv, NULL);
     bool has_explicit_kernels = import_explicit_kernels();
     load_what_kernels_reach();
-    verify_module(false);
-    blame_input_for_crashes(false);
+    admit_module();
+    trust_input();
     use_own_layout();
     LLVMParseCommandLineOptions(2, (const char *[]){"prep", UNROLL_THRESHOLD}, NULL);
     FOR_KERNELS (kernel)
