@@ -11,6 +11,7 @@ LLVM = /usr/lib/llvm-22
 LLVM_LINK = static
 LIBCLC = /usr/lib/clc/nvptx64--.bc
 JOBS != nproc
+SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 VERSION != sed -n 's/.*define GENPIPE_VERSION "\(.*\)"/\1/p' lib/version.h
 LLVM_VERSION != { $(LLVM)/bin/llvm-config --version || echo $(LLVM); } 2>/dev/null | sed 's/\..*//; s/.*-//'
@@ -70,7 +71,7 @@ TO = $(DESTDIR)$(PREFIX)
 COMPLETION = share/bash-completion/completions/genpipe
 
 .PHONY: all hosts ready install uninstall dist deb test-installs demo test conformance apps corpus bench accuracy \
-	fuzz planted-bugs lint clean
+	fuzz planted-bugs damage sanitize lint clean
 
 all: $(BUILD)/bin/genpipe $(TOOLS) $(DATA) $(SHARED) $(SHARE)/recipe-shell $(MANUAL)/genpipe.1
 
@@ -120,6 +121,15 @@ ready:
 
 test: ready
 	scripts/test $(BUILD)
+
+damage: ready
+	scripts/damage $(BUILD)
+
+sanitize:
+	@$(PACKAGES) install build run test
+	@ASAN_OPTIONS=detect_leaks=0 $(MAKE) -j $(JOBS) BUILD=$(BUILD)/sanitized STATIC= \
+		CFLAGS='-O1 -g $(SANITIZERS)' LDFLAGS='$(LDFLAGS) $(SANITIZERS)' all hosts
+	scripts/sanitize $(BUILD)/sanitized
 
 conformance: ready
 	scripts/conformance $(BUILD)
