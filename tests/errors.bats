@@ -301,7 +301,7 @@ END
     cc_fails 1 'cannot open absent.h: No such file' --header a.h absent.h "$KERNELS/pipe.cl"
     fails 1 'cannot write absent/k.zebin: No such file' cc good.bc -o absent/k.zebin
     fails 1 'cannot write /dev/full: No space' cc good.bc -o /dev/full
-    fails 1 'the input holds no report' report good.bc
+    fails 1 'good.bc: the input holds no report' report good.bc
     cp good.bc copy.bc
     fails 1 'the output ./copy.bc would replace the input' cc copy.bc -o ./copy.bc
     cmp good.bc copy.bc
