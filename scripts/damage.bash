@@ -29,7 +29,7 @@ make_samples() {
     local -x GENPIPE_DEVICE
     for i in "${!SOURCES[@]}"; do
         GENPIPE_DEVICE=${DEVICES[i % 3]}
-        (KERNELS=. && cd "$ROOT/tests/kernels" && front_end "${SOURCES[i]}" -w) >"source$i.0"
+        (cd "$KERNELS" && KERNELS=. front_end "${SOURCES[i]}" -w) >"source$i.0"
         save_streams "source$i"
     done
     for i in "${!MODULES[@]}"; do
@@ -100,8 +100,8 @@ mutate_ir() {
 
 # Damage to the text of the reports alone.
 mutate_report() {
-    genpipe report "$SAMPLES/$sample" >report
-    head -c "-$(wc -c <report)" "$SAMPLES/$sample" >input
+    genpipe report "$SAMPLES/$sample" -o report
+    head -c "-$(stat -c %s report)" "$SAMPLES/$sample" >input
     "$TOOLS/mutate" text "$number" report >>input
 }
 

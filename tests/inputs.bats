@@ -44,7 +44,7 @@ as_clean() {
 }
 
 @test "spaces, quotes and other bytes in paths and in -D values" {
-    for folder in 'my kernels' "it's \"here\"" $'Gr\xf6\xdfe' $'two\nlines' 'a: #b $(c)*'; do
+    for folder in 'my kernels' "it's \"here\"" $'Gr\xf6\xdfe' $'two\nlines' "a: #b \$(c)*"; do
         mkdir "$folder"
         cp clean.cl "$folder/the text.h"
         echo '#include <the text.h>' >"$folder/k 1.cl"
@@ -64,7 +64,7 @@ as_clean() {
 }
 
 @test "kernels whose names YAML would take for something else run by those names" {
-    for name in yes No null on y e1 _0x1 'Größe' 'a$b'; do
+    for name in yes No null on y e1 _0x1 'Größe' a\$b; do
         echo "kernel void $name(global int *off) { *off = 7; }"
         launches+=("$name int[1] ==7")
     done >k.cl

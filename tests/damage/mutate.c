@@ -114,8 +114,8 @@ static Token line_at(size_t at)
     Token line = {at, at};
     while (line.start && file.items[line.start - 1] != '\n')
         line.start--;
-    while (line.end < file.count && file.items[line.end++] != '\n') {
-    }
+    const uint8_t *end = memchr(file.items + at, '\n', file.count - at);
+    line.end = end ? (size_t)(end + 1 - file.items) : file.count;
     return line;
 }
 
