@@ -145,52 +145,53 @@ static void expand_matrix_product(Code *code, const Inst *inst)
     add_native(code, dpas);
 }
 
-/* Points a0 into the rows that start at source `first`, and returns their region. */
-static Region point_into_rows(Code *code, const Inst *inst, int first, unsigned lanes)
+/* Points a0 into the rows, which start at `first`, and returns their region. */
+static Region point_into_rows(Code *code, const Inst *inst, Operand first, unsigned lanes)
 {
-    Region rows = operand_region(code->kernel, inst->sources[first], 0, 1);
+    Region rows = operand_region(code->kernel, first, 0, 1);
     Operand offsets = retype(inst->sources[0], TYPE_UW);
     Region address = architecture_region(ARF_ADDRESS, 0, TYPE_UW),
            start = immediate_region(rows.value, TYPE_UW);
     if (is_immediate(offsets))
-        add_native(code,
-                   unmasked(OP_MOV, 1, address,
-                            immediate_region(rows.value + offsets.value, TYPE_UW), (Region){0}));
+        add_native(code, unmasked(OP_MOV, 1, address, immediate_region(rows.value + offsets.value, TYPE_UW), (Region){0}));
     else
-        add_native(code, unmasked(OP_ADD, lanes, address,
-                                  operand_region(code->kernel, offsets, 0, lanes), start));
+        add_native(code, unmasked(OP_ADD, lanes, address, operand_region(code->kernel, offsets, 0, lanes), start));
     rows.file = lanes > 1 ? REGION_GATHERED : REGION_INDIRECT;
-    rows.type = inst->part.size == 4 ? TYPE_D : field_type(8 * inst->part.size, false);
-    rows.rows = inst->source_count - first + (inst->op == OP_PICK); /* a read may run on */
+    rows.rows = inst->source_count - first_row(inst) + (inst->op == OP_PICK); /* a read may run on */
     return rows;
 }
 
-/* With a stride the lanes share one offset. Without, each has its own, unless that is uniform. */
-static void expand_pick(Code *code, const Inst *inst)
+static void copy_rows(Code *code, const Inst *inst)
 {
-    bool is_gathered = !inst->part.stride && inst->sources[0].file == FILE_VECTOR;
-    Region picked = point_into_rows(code, inst, 1, is_gathered ? ROW_LANES : 1);
-    picked.vertical = inst->part.stride;
-    move_to_result(code, inst, 0, ROW_LANES, picked);
-    if (is_gathered)
-        name_scratch_surface(code);
+    Inst copy = {.op = OP_MOV, .source_count = 1, .result = retype(inst->result, TYPE_D)};
+    for (int i = first_row(inst); i < inst->source_count; i++, copy.result.value++) {
+        copy.sources = &inst->sources[i];
+        if (!same_place(copy.result, *copy.sources))
+            expand_inst(code, &copy);
+    }
 }
 
-static void expand_place(Code *code, const Inst *inst)
+/* With a stride the lanes share one offset. Without, each has its own, unless that is uniform. */
+static void expand_indirect(Code *code, const Inst *inst)
 {
-    enum { FIRST_ROW = 2 };
-    Inst copy = {.op = OP_MOV, .source_count = 1, .result = inst->result}, placed = *inst;
-    Operand sources[MAX_SOURCES] = {inst->sources[0], inst->sources[1], inst->result};
-    for (int i = 0; i < inst->result_count && !same_place(inst->result, inst->sources[FIRST_ROW]);
-         i++, copy.result.value++) {
-        copy.sources = &inst->sources[FIRST_ROW + i];
-        expand_inst(code, &copy);
+    bool writes = inst->op == OP_PLACE, is_gathered = !inst->part.stride && inst->sources[0].file == FILE_VECTOR;
+    if (writes)
+        copy_rows(code, inst);
+    Region rows = point_into_rows(code, inst, writes ? inst->result : inst->sources[first_row(inst)], is_gathered ? ROW_LANES : 1);
+    Native native = piece_of(code, inst, inst->tested, 0, writes ? inst->part.lanes : ROW_LANES);
+    native.condition = inst->condition;
+    native.result = as_result(writes ? rows : operand_region(code->kernel, inst->result, 0, ROW_LANES), writes ? inst->part.stride : 1);
+    native.result.type = !writes || inst->part.size == 4 ? inst->result.type : field_type(8 * inst->part.size, false);
+    rows.vertical = native.lanes > 1 ? inst->part.stride : 0;
+    for (int i = 0; i < native.source_count; i++) {
+        Operand own = inst->sources[1 + i];
+        native.sources[i] = own.file ? operand_region(code->kernel, own, 0, native.lanes) : rows;
+        native.sources[i].type = own.type;
+        native.sources[i].modifiers = own.modifiers;
     }
-    placed.sources = sources;
-    Native move = piece_of(code, inst, OP_MOV, 0, inst->part.lanes);
-    move.result = as_result(point_into_rows(code, &placed, FIRST_ROW, 1), inst->part.stride);
-    move.sources[0] = operand_region(code->kernel, inst->sources[1], 0, move.lanes);
-    add_native(code, move);
+    add_native(code, native);
+    if (is_gathered)
+        name_scratch_surface(code);
 }
 
 static void expand_flag(Code *code, const Inst *inst)
@@ -212,8 +213,8 @@ void expand_across_lanes(Code *code, const Inst *inst)
     switch (inst->op) {
     case OP_SHUFFLE: expand_shuffle(code, inst); break;
     case OP_DPAS: expand_matrix_product(code, inst); break;
-    case OP_PICK: expand_pick(code, inst); break;
-    case OP_PLACE: expand_place(code, inst); break;
+    case OP_PICK:
+    case OP_PLACE: expand_indirect(code, inst); break;
     case OP_READ_FLAG: expand_flag(code, inst); break;
     case OP_REGION: expand_region(code, inst); break;
     default: expand_reduction(code, inst);

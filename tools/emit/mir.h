@@ -291,6 +291,12 @@ typedef struct {
 } Groups;
 Groups groups_of(const Inst *inst);
 
+/* A pick or place has its offset, then the sources of the operation that it does (`tested`), of which an absent one is what it picks, and then its rows. */
+static inline int first_row(const Inst *inst)
+{
+    return 1 + opcodes[inst->tested].sources;
+}
+
 /* The first of the sources whose registers the results would like, or -1. */
 int tied_source(const Inst *inst);
 

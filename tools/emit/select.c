@@ -390,6 +390,8 @@ static void select_instruction(Selector *s, Value instruction)
     s->is_scalar = is_scalar_value(s, instruction);
     size_t variables = s->kernel->variables.count;
     Operand result = select_value(s);
+    if (s->kernel->longest_group)
+        fold_pick(s);
     if (result.file == FILE_VARIABLE && result.value >= variables)
         s->last_computed = instruction;
     if (!result.file)

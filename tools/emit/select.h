@@ -44,9 +44,11 @@ Comparison comparison_for(const Selector *s, uint64_t predicate); /* LLVM's, of 
 
 /* The one ALU instruction that makes operand `index`, if nothing else reads it. It is taken out of
  * the block, so that it can be given further sources. */
+enum { ANY_OPERATION = 0 };
 Inst *take_producer(Selector *s, unsigned index, unsigned property);
 Operand put_back(Selector *s, Inst *inst);
 Operand select_rows(Selector *s, GenOp op);
+void fold_pick(Selector *s); /* into the instruction that has just been selected */
 Operand select_fused(Selector *s, GenOp op);
 Operand select_across_lanes(Selector *s, GenOp op);
 

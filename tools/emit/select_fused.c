@@ -11,7 +11,7 @@ Inst *take_producer(Selector *s, unsigned index, unsigned property)
     if (!inst || value != s->last_computed || !has_one_use(value) || x.file != FILE_VARIABLE ||
         x.modifiers || is_field(x) || inst->defines != x.value ||
         variable(s->kernel, x.value)->is_shared || inst->is_scalar != s->is_scalar ||
-        !opcode_has(inst->op, property) || inst->reads_boolean || inst->saturates ||
+        (property && !opcode_has(inst->op, property)) || inst->reads_boolean || inst->saturates ||
         inst->part.lanes || types[inst->result.type].size != 4 ||
         is_wide(s->kernel, inst->sources[0]))
         return NULL;
