@@ -30,8 +30,8 @@ static const BuildOption options[] = {
     {"-cl-fast-relaxed-math", UNSAFE_MATH | OPTION_FINITE},
     {"-cl-uniform-work-group-size", OPTION_FOR_CLANG | OPTION_UNIFORM_GROUPS},
     {"-cl-intel-greater-than-4GB-buffer-required", OPTION_LARGE_BUFFERS},
+    {"-g", OPTION_LINES},
     /* These only allow something, or ask for what is done anyway. */
-    {"-g", 0},
     {"-cl-kernel-arg-info", 0},
     {"-cl-opt-disable", 0},
     {"-cl-strict-aliasing", 0},

@@ -96,11 +96,9 @@ static bool reads_as_text(const char *text)
     return isalpha((unsigned char)*text) || *text == '_';
 }
 
-void yaml_text(Yaml *yaml, const char *key, const char *text)
+static void styled_text(Yaml *yaml, const char *key, const char *text, yaml_scalar_style_t style)
 {
     plain(yaml, key);
-    yaml_scalar_style_t style =
-        reads_as_text(text) ? YAML_ANY_SCALAR_STYLE : YAML_SINGLE_QUOTED_SCALAR_STYLE;
     if (scalar_event(yaml, text, style)) {
         emit(yaml, 1);
         return;
@@ -112,6 +110,17 @@ void yaml_text(Yaml *yaml, const char *key, const char *text)
             *c = '?';
     emit(yaml, scalar_event(yaml, ascii, style));
     free(ascii);
+}
+
+void yaml_text(Yaml *yaml, const char *key, const char *text)
+{
+    styled_text(yaml, key, text,
+                reads_as_text(text) ? YAML_ANY_SCALAR_STYLE : YAML_SINGLE_QUOTED_SCALAR_STYLE);
+}
+
+void yaml_lines(Yaml *yaml, const char *key, const char *text)
+{
+    styled_text(yaml, key, text, YAML_LITERAL_SCALAR_STYLE);
 }
 
 void yaml_number(Yaml *yaml, const char *key, uint64_t number)

@@ -17,6 +17,7 @@ void yaml_end_list(Yaml *yaml);
 
 /* Text is quoted wherever a reader could take it for something else. */
 void yaml_text(Yaml *yaml, const char *key, const char *text);
+void yaml_lines(Yaml *yaml, const char *key, const char *text); /* as a literal block */
 void yaml_number(Yaml *yaml, const char *key, uint64_t number);
 void yaml_boolean(Yaml *yaml, const char *key, bool value);
 

@@ -134,3 +134,30 @@ END
         done
     done
 }
+
+@test "-g places each stage's rewrites at their lines, in a pipe too" {
+    cat >lines.cl <<'END'
+typedef struct { int of[8]; } Row;
+kernel void k(global int *a, global Row *rows, global float *f, int n)
+{
+    int x = a[n];
+    rows[n] = rows[x];
+    f[n] = clamp(f[x] + 1, 0.0F, 1.0F);
+    x /= 7;
+    printf("%d", x);
+}
+END
+    genpipe cc -g lines.cl -o k.zebin
+    genpipe report k.zebin >reports
+    for place in load:4 memcpy:5 sat-float:6 divide-constant:7 format:8; do
+        grep -q -F "{id: ${place%:*}, at: 'lines.cl:${place#*:}', count: 1}" reports
+    done
+    run -1 grep -E "id: (load|store), at: 'lines.cl:[^456]'" reports
+    genpipe report --html k.zebin | grep "data-at='lines.cl:6'" | grep -q 'class=done.*match: sat-float'
+
+    genpipe cc -g --emit-llvm lines.cl -o - | through s2s printf lower match emit | cmp - k.zebin
+    genpipe cc --emit-llvm lines.cl -o - | through 's2s -g' match emit | cmp - k.zebin
+    genpipe cc lines.cl -o plain.zebin
+    cmp -n $(($(wc -c <plain.zebin) - $(genpipe report plain.zebin | wc -c))) plain.zebin k.zebin
+    run -1 grep -a -E 'applied|listing' plain.zebin
+}

@@ -3,6 +3,7 @@
 #include "lib/ir/kernel.h"
 #include "lib/yaml.h"
 
+#include <llvm-c/DebugInfo.h>
 #include <string.h>
 #include <time.h>
 
@@ -14,16 +15,20 @@ typedef struct {
     char *text; /* in place of the number */
 } Figure;
 
+/* A rewrite that was missed, or else applied, at one place. */
 typedef struct {
     const char *id, *why;
     char *at;
-} Miss;
+} Remark;
+
+typedef LIST(Remark) Remarks;
 
 typedef struct {
     LIST(Figure) rewrites, figures;
-    LIST(Miss) missed;
+    Remarks missed, applied;
 } Entry;
 
+bool reports_lines;
 static Map entries;
 static Entry *current;
 
@@ -32,10 +37,24 @@ void report_select(Value kernel)
     current = map_get(&entries, kernel);
     if (!current)
         map_set(&entries, kernel, current = NEW_ARRAY(Entry, 1));
+    LLVMSetCurrentDebugLocation2(ir.builder, NULL);
+}
+
+static void note_line(const char *id)
+{
+    LLVMMetadataRef place = LLVMGetCurrentDebugLocation2(ir.builder);
+    unsigned length, line = place ? LLVMDILocationGetLine(place) : 0;
+    LLVMMetadataRef file = line ? LLVMDIScopeGetFile(LLVMDILocationGetScope(place)) : NULL;
+    if (!file)
+        return;
+    const char *path = LLVMDIFileGetFilename(file, &length);
+    PUSH(current->applied, (Remark){id, "", format_text("%.*s:%u", (int)length, path, line)});
 }
 
 void report_rewrite(const char *id)
 {
+    if (reports_lines)
+        note_line(id);
     FOR_EACH (rewrite, current->rewrites)
         if (rewrite->name == id || !strcmp(rewrite->name, id)) {
             rewrite->number++;
@@ -46,7 +65,7 @@ void report_rewrite(const char *id)
 
 void report_missed(const char *id, Value instruction, const char *why)
 {
-    PUSH(current->missed, (Miss){id, why, location_of(instruction)});
+    PUSH(current->missed, (Remark){id, why, location_of(instruction)});
 }
 
 void report_figure(const char *name, uint64_t figure)
@@ -59,9 +78,9 @@ void report_text(const char *name, const char *text)
     PUSH(current->figures, (Figure){name, 0, format_text("%s", text)});
 }
 
-static int compare_misses(const void *left, const void *right)
+static int compare_remarks(const void *left, const void *right)
 {
-    const Miss *a = left, *b = right;
+    const Remark *a = left, *b = right;
     int order = strverscmp(a->at, b->at);
     if (!order)
         order = strcmp(a->id, b->id);
@@ -69,17 +88,23 @@ static int compare_misses(const void *left, const void *right)
 }
 
 /* In source order, and once for all the copies that inlining and unrolling made of a line. */
-static void write_missed(Yaml *yaml, Entry *entry)
+static void write_remarks(Yaml *yaml, const char *key, Remarks remarks)
 {
-    qsort(entry->missed.items, entry->missed.count, sizeof(Miss), compare_misses);
-    yaml_begin_list(yaml, "missed", YAML_BLOCK);
-    FOR_EACH (miss, entry->missed) {
-        if (miss > entry->missed.items && !compare_misses(miss - 1, miss))
-            continue;
+    if (!remarks.count)
+        return;
+    qsort(remarks.items, remarks.count, sizeof(Remark), compare_remarks);
+    yaml_begin_list(yaml, key, YAML_BLOCK);
+    for (size_t first = 0, end = 0; first < remarks.count; first = end) {
+        const Remark *remark = &remarks.items[first];
+        while (end < remarks.count && !compare_remarks(remark, &remarks.items[end]))
+            end++;
         yaml_begin_map(yaml, NULL, YAML_FLOW);
-        yaml_text(yaml, "id", miss->id);
-        yaml_text(yaml, "at", miss->at);
-        yaml_text(yaml, "why", miss->why);
+        yaml_text(yaml, "id", remark->id);
+        yaml_text(yaml, "at", remark->at);
+        if (*remark->why)
+            yaml_text(yaml, "why", remark->why);
+        else
+            yaml_number(yaml, "count", end - first);
         yaml_end_map(yaml);
     }
     yaml_end_list(yaml);
@@ -93,7 +118,9 @@ static void write_kernel(Yaml *yaml, StageId stage, Value kernel)
     if (is_subroutine(kernel))
         yaml_boolean(yaml, "subroutine", true);
     FOR_EACH (figure, current->figures)
-        if (figure->text)
+        if (figure->text && strchr(figure->text, '\n'))
+            yaml_lines(yaml, figure->name, figure->text);
+        else if (figure->text)
             yaml_text(yaml, figure->name, figure->text);
         else
             yaml_number(yaml, figure->name, figure->number);
@@ -104,8 +131,8 @@ static void write_kernel(Yaml *yaml, StageId stage, Value kernel)
         yaml_number(yaml, rewrite->name, rewrite->number);
     }
     yaml_end_map(yaml);
-    if (current->missed.count)
-        write_missed(yaml, current);
+    write_remarks(yaml, "applied", current->applied);
+    write_remarks(yaml, "missed", current->missed);
     yaml_end_map(yaml);
 }
 

@@ -5,9 +5,13 @@
 #include "lib/ir/ir.h"
 #include "lib/stages.h"
 
+/* Whether -g was given, to this stage or to an earlier one. */
+extern bool reports_lines;
+
 /* What follows is said of this kernel. */
 void report_select(Value kernel);
 
+/* Counts it, at the source line where the builder stands. */
 void report_rewrite(const char *id);
 void report_missed(const char *id, Value instruction, const char *why);
 void report_figure(const char *name, uint64_t figure);

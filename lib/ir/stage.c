@@ -15,6 +15,7 @@
 
 #define STAGES_METADATA "genpipe.stages"
 #define DEVICE_METADATA "genpipe.device"
+#define OPTIONS_METADATA "llvm.commandline" /* where clang can leave a -g too */
 
 enum { MAX_OPTIONS = 16, FIRST_LONG_OPTION = 256 };
 
@@ -22,13 +23,15 @@ static StageId running;
 static Bytes reports;
 static const char *device_option, *disable_option, *time_option, *help_option, *version_option;
 static const char *input_path = "-", *output_path = "-";
-static const char *disabled = "";
+static const char *disabled = "", *lines_option;
 
 static const StageOption common_options[] = {
     {"output", 'o', "OUTPUT", "where to write, instead of stdout", &output_path},
     {"device", 'd', "DEVICE", "the device to compile for", &device_option},
     {"disable", 0, "ID,...",
      "turn optional rewrites off, here and in the stages that this one starts", &disable_option},
+    {"lines", 'g', NULL, "add source lines to the reports and the assembly, from here on",
+     &lines_option},
     {"time", 0, NULL, "add the CPU time to the report", &time_option},
     {"help", 0, NULL, "print this text", &help_option},
     {"version", 0, NULL, "print the version", &version_option},
@@ -112,15 +115,20 @@ static void record(const char *name, const char *text)
         LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, &string, 1)));
 }
 
-static bool has_run(StageId id)
+static bool is_recorded(const char *list, const char *text)
 {
     bool found = false;
     char *name;
-    for (unsigned i = 0; !found && (name = recorded(STAGES_METADATA, i)); i++) {
-        found = !strcmp(name, stages[id].name);
+    for (unsigned i = 0; !found && (name = recorded(list, i)); i++) {
+        found = !strcmp(name, text);
         free(name);
     }
     return found;
+}
+
+static bool has_run(StageId id)
+{
+    return is_recorded(STAGES_METADATA, stages[id].name);
 }
 
 /* Another tool in the pipe, such as opt, can bring back what a stage has removed. */
@@ -184,6 +192,8 @@ static size_t missing_stages(Command *commands)
                 PUSH(*command, format_text("--disable=%s", disable_option));
             if (time_option)
                 PUSH(*command, "--time");
+            if (lines_option)
+                PUSH(*command, "-g");
         }
     return count;
 }
@@ -218,6 +228,7 @@ void stage_begin(StageId id, int argc, char **argv, const StageOption *options)
         stream = load(&input, false);
     }
     bytes_append(&reports, stream.reports.data, stream.reports.size);
+    reports_lines = lines_option || is_recorded(OPTIONS_METADATA, "-g");
 }
 
 bool is_disabled(const char *id)
@@ -236,6 +247,8 @@ int stage_end(void)
         record(DEVICE_METADATA, ir.device->name);
     if (!has_run(running))
         record(STAGES_METADATA, tool_name);
+    if (lines_option && !is_recorded(OPTIONS_METADATA, "-g"))
+        record(OPTIONS_METADATA, "-g");
     if (extra_checks())
         verify_module(true);
     Span bitcode = write_bitcode(ir.module);

@@ -107,8 +107,8 @@ static void expand_reduction(Code *code, const Inst *inst)
         [REDUCE_ADD] = {OP_ADD, COND_NONE, 0, INT32_MIN},
         [REDUCE_MIN] = {OP_SEL, COND_LT, INT32_MAX, QUIET_NAN},
         [REDUCE_MAX] = {OP_SEL, COND_GE, INT32_MIN, QUIET_NAN},
-        [REDUCE_UNSIGNED_MIN] = {OP_SEL, COND_LT, UINT32_MAX},
-        [REDUCE_UNSIGNED_MAX] = {OP_SEL, COND_GE, 0},
+        [REDUCE_UNSIGNED_MIN] = {OP_SEL, COND_LT, UINT32_MAX, 0},
+        [REDUCE_UNSIGNED_MAX] = {OP_SEL, COND_GE, 0, 0},
     };
     __typeof__(*reductions) how = reductions[inst->sources[1].value];
     DataType type = inst->result.type;

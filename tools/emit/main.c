@@ -12,12 +12,10 @@ enum {
     IMMEDIATE_OFFSET = 12, /* in an instruction */
 };
 
-static const char *assembly_option, *lines_option, *simd_option, *vectors_option, *print_option;
+static const char *assembly_option, *simd_option, *vectors_option, *print_option;
 
 static const StageOption options[] = {
     {"assembly", 'S', NULL, "write assembly instead of a zebin", &assembly_option},
-    {"lines", 'g', NULL, "add source lines and register pressure to the assembly, and report it",
-     &lines_option},
     {"simd", 0, "WIDTH", "use 8, 16 or 32 lanes, unless the kernel requires a number",
      &simd_option},
     {"vectors", 0, "COUNT", "use no more vector registers, to exercise spilling", &vectors_option},
@@ -86,7 +84,7 @@ static void compile_kernel(Kernel *kernel)
         select_and_schedule(kernel, false);
     }
     kernel->vector_registers = divide_registers(kernel, limits);
-    if (lines_option)
+    if (reports_lines)
         note_pressure(kernel);
     if (extra_checks())
         assign_and_check_vectors(kernel);
@@ -154,7 +152,7 @@ int main(int argc, char **argv)
         compile_kernel(&kernel);
         PUSH(texts, write_text(&kernel, &code));
         describe_kernel(yaml, &kernel);
-        if (lines_option) {
+        if (reports_lines) {
             char *listing = make_listing(&code, texts.count - 1);
             report_text("listing", listing);
             fputs(listing, assembly_file);

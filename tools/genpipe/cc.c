@@ -45,8 +45,10 @@ static const struct {
     const char *name;
     StageId stage;
 } stage_options[] = {
-    {"--assume-positive", STAGE_S2S}, {"-w", STAGE_PRINTF}, {"-Werror", STAGE_PRINTF},
-    {"--stack=", STAGE_LOWER},        {"-g", STAGE_EMIT},
+    {"--assume-positive", STAGE_S2S},
+    {"-w", STAGE_PRINTF},
+    {"-Werror", STAGE_PRINTF},
+    {"--stack=", STAGE_LOWER},
 };
 
 typedef struct {
@@ -225,6 +227,8 @@ static Command clang_command(const Request *request, const Device *device)
         PUSH(command, "-ffp-contract=fast-honor-pragmas");
     if (request->effects & OPTION_FLUSHES) /* clang takes the option itself for some targets only */
         ADD_WORDS(&command, "-Xclang", "-fdenormal-fp-math-f32=preserve-sign");
+    if (request->effects & OPTION_LINES) /* the module tells the stages, in a pipe of any shape */
+        ADD_WORDS(&command, "-Xclang", "-record-command-line", "-Xclang", "-g");
     if (request->headers.count)
         offer_headers(&command, request);
     if (request->rule_path)
@@ -307,6 +311,8 @@ int cc_command(int argc, char **argv)
         add_words(command, request.stage_options[id].items, request.stage_options[id].count);
         if (request.disable)
             PUSH(*command, request.disable);
+        if (request.effects & OPTION_LINES)
+            PUSH(*command, "-g");
         if (request.time)
             PUSH(*command, "--time");
         if (id == STAGE_EMIT && request.assembly)

@@ -511,8 +511,10 @@ void split_kernel(Value kernel)
     Flow flow = flow_analyze(kernel);
     for (int i = 0; i < flow.count; i++)
         FOR_INSTRUCTIONS (instruction, flow.blocks[i].block) {
-            if (extends_boolean(instruction))
+            if (extends_boolean(instruction)) {
+                build_before(instruction);
                 report_rewrite("bool-ext");
+            }
             if (gen_op_of(instruction))
                 compute_constant_operands(&s, instruction);
             if (why_illegal(instruction))

@@ -50,6 +50,8 @@ void count_forms(Value kernel)
 {
     FOR_CODE (instruction, kernel) {
         const char *id = form_of(instruction);
+        if (id && reports_lines)
+            build_before(instruction);
         if (id)
             report_rewrite(id);
     }

@@ -169,6 +169,7 @@ static void bind_surface(Promoter *p, unsigned index)
 static void plan_access(Promoter *p, Value access, int index, const char *id)
 {
     const char *why = why_kept(p, access, index, id);
+    build_before(access);
     if (why) {
         report_rewrite("kept");
         report_missed(id, access, why);
@@ -186,6 +187,7 @@ static void plan_access(Promoter *p, Value access, int index, const char *id)
 
 static Value first_offset(const Promoter *p, unsigned index)
 {
+    LLVMSetCurrentDebugLocation2(ir.builder, NULL); /* an argument has no line */
     if (!p->arguments[index].needs_offset) {
         const char *id = assumes_positive ? "assume-positive" : "buffer-offset-elided";
         if (!is_disabled(id))
@@ -218,8 +220,8 @@ static Value build_offset(Promoter *p, Value pointer)
         return choose(operand(pointer, 0), if_true, if_false);
     }
     Value base = offset_of(p, operand(pointer, 0));
-    report_rewrite("offset");
     build_before(pointer);
+    report_rewrite("offset");
     return binary(LLVMAdd, base, element_offset(pointer, ir.i32));
 }
 
@@ -250,10 +252,10 @@ static Value promoted_operand(Promoter *p, Value access, int index)
     if (!id || why_kept(p, access, index, id))
         return NULL;
     Value pointer = operand(access, index), offset = offset_of(p, pointer);
+    build_before(access);
     report_rewrite(id);
     if (LLVMIsAArgument(pointer))
         report_rewrite("no-gep");
-    build_before(access);
     return cast(LLVMIntToPtr, offset,
                 LLVMPointerTypeInContext(ir.context, SPACE_SURFACE + origin_of(p, pointer) - 1));
 }
@@ -282,6 +284,7 @@ static void mark_invariant(const Promoter *p, Value load)
     if ((space_of(pointer) != SPACE_CONSTANT && !is_restricted) || LLVMGetVolatile(load) ||
         is_atomic_access(load) || is_disabled("invariant"))
         return;
+    build_before(load);
     report_rewrite("invariant");
     set_mark(load, "invariant.load", 0, NULL);
 }
