@@ -402,6 +402,15 @@ halves='%h = lshr i64 %w, 32; %high = trunc i64 %h to i32; %low = trunc i64 %w t
     check
 }
 
+@test "bool-add: on either side of a sum, and taken from a difference" {
+    start_cases
+    given integers
+    applies '%p = icmp ugt i32 %a, %b; %x = zext i1 %p to i32; %r = add i32 %x, %c' 'add .* -r'
+    applies '%p = icmp ugt i32 %a, %b; %x = zext i1 %p to i32; %r = sub i32 %c, %x'
+    spares '%p = icmp ugt i32 %a, %b; %x = zext i1 %p to i32; %r = sub i32 %x, %c'
+    check
+}
+
 @test "bool-to-float: 1 or 0, but not -1" {
     start_cases
     given integers float

@@ -31,6 +31,7 @@ const Rewrite match_rewrites[] = {
     {"cond-mod", OPTIONAL, "an operation compares its own result with 0"},
     {"cmp-sext", ALWAYS, "a comparison's result is already 0 or -1"},
     {"bool-to-float", OPTIONAL, "a boolean masks the bits of 1.0"},
+    {"bool-add", OPTIONAL, "adding a boolean subtracts its mask"},
     {"bool-op", OPTIONAL, "a comparison is predicated on the one before it"},
     {"bfn", OPTIONAL, "a bitwise function of three values is one instruction"},
     {"not-mod", OPTIONAL, "an inversion is a modifier"},

@@ -97,9 +97,9 @@ static void write_prefix(FILE *file, const Native *n)
         width += fprintf(file, "(%s%s", n->ignores_mask ? "W" : "",
                          n->ignores_mask && n->predicate ? "&" : "");
         if (n->predicate)
-            width += fprintf(file, "%sf%u.%u", n->predicate == PREDICATE_CLEAR ? "~" : "",
-                             n->flag / 2, n->flag % 2);
-        if (n->predicate == PREDICATE_ANY)
+            width += fprintf(file, "%sf%u.%u", is_inverted(n->predicate) ? "~" : "", n->flag / 2,
+                             n->flag % 2);
+        if (n->predicate >= PREDICATE_ANY)
             width += fprintf(file, ".any%uh", n->any_lanes);
         width += fprintf(file, ")");
     }

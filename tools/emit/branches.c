@@ -24,7 +24,7 @@ static Predicate edge_predicate(const Block *block, int edge)
 {
     if (!block->branch)
         return PREDICATE_NONE;
-    return (block->branch->predicate == PREDICATE_SET) == !edge ? PREDICATE_SET : PREDICATE_CLEAR;
+    return edge ? opposite(block->branch->predicate) : block->branch->predicate;
 }
 
 static void add_call(Code *code, const Block *entry)
@@ -174,7 +174,7 @@ static void invert_predicate(Code *code, Native *jump)
         Region flag = flag_region(code->kernel, jump->flag);
         add_native(code, unmasked(OP_MOV, 1, flag, immediate_region(0, flag.type), (Region){0}));
     }
-    jump->predicate = jump->predicate == PREDICATE_SET ? PREDICATE_CLEAR : PREDICATE_SET;
+    jump->predicate = opposite(jump->predicate);
 }
 
 static void resolve_goto(Code *code, Native *jump, Labels *waiting)
@@ -186,6 +186,7 @@ static void resolve_goto(Code *code, Native *jump, Labels *waiting)
                          .ignores_mask = true,
                          .predicate = jump->predicate,
                          .flag = jump->flag,
+                         .any_lanes = jump->any_lanes,
                          .resume = jump->label};
     } else if (!jump->jumps_back) {
         expect_lanes(waiting, jump->label);

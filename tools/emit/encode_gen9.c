@@ -155,7 +155,7 @@ Bits encode_gen9(const Native *n)
     return in_field(OPCODE, n->second_length ? SPLIT_SEND : opcodes[n->op].gen9_code) |
            in_field(QUARTER, n->first_lane / 8) | in_field(SWITCH, n->switches_thread) |
            in_field(PREDICATE, predicate_code(n)) |
-           in_field(PREDICATE_INVERTED, n->predicate == PREDICATE_CLEAR) |
+           in_field(PREDICATE_INVERTED, is_inverted(n->predicate)) |
            in_field(LANES, log2_of(lanes)) |
            in_field(FUNCTION, n->condition | n->function | n->message.unit) |
            in_field(ACCUMULATOR_OR_BACK, n->writes_accumulator || n->jumps_back) |

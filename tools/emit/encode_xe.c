@@ -74,7 +74,7 @@ static Bits encode_header(const Native *n)
            in_field(LANES, log2_of(n->lanes)) | in_field(FIRST_LANE, n->first_lane / 4) |
            in_field(FLAG, n->predicate || n->condition ? n->flag : 0) |
            in_field(PREDICATE, predicate_code(n)) |
-           in_field(PREDICATE_INVERTED, n->predicate == PREDICATE_CLEAR) |
+           in_field(PREDICATE_INVERTED, is_inverted(n->predicate)) |
            in_field(NO_MASK, n->ignores_mask) |
            in_field(ACCUMULATOR_OR_BACK, n->writes_accumulator || n->jumps_back) |
            in_field(SATURATE_OR_END, n->saturates || n->ends_thread) |

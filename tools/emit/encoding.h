@@ -43,7 +43,7 @@ static inline uint32_t immediate_code(const Region *region)
 
 static inline unsigned predicate_code(const Native *n)
 {
-    return n->predicate == PREDICATE_ANY ? 2 * log2_of(n->any_lanes) + 2
+    return n->predicate >= PREDICATE_ANY ? 2 * log2_of(n->any_lanes) + 2
                                          : n->predicate != PREDICATE_NONE;
 }
 

@@ -173,7 +173,7 @@ static void expand_pair(Code *code, const Inst *inst)
 static void fill_other_lanes(Code *code, const Inst *inst)
 {
     Inst move = {.op = OP_MOV,
-                 .predicate = inst->predicate == PREDICATE_SET ? PREDICATE_CLEAR : PREDICATE_SET,
+                 .predicate = opposite(inst->predicate),
                  .flag = inst->flag,
                  .source_count = 1,
                  .result = retype(inst->result, TYPE_D),

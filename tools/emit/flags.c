@@ -101,7 +101,9 @@ static void assign_block(Cache *c, Block *block)
         if (inst->reads_boolean) {
             Operand boolean = inst->sources[--inst->source_count];
             inst->reads_boolean = false;
-            predicate(c, inst, boolean.value, boolean.modifiers ? PREDICATE_CLEAR : PREDICATE_SET);
+            Predicate how =
+                inst->op == OP_BRANCH && inst->function ? inst->function : PREDICATE_SET;
+            predicate(c, inst, boolean.value, boolean.modifiers ? opposite(how) : how);
             c->predicates_left[boolean.value]--;
             if (inst->op == OP_CMP) /* it goes on in the same flag */
                 c->flags[inst->flag] = (Flag){inst->defines, inst, c->insts.count + 1};

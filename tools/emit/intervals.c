@@ -91,9 +91,24 @@ static unsigned dwords_written(const Variable *v)
     return is_load ? GRF_DWORDS * v->definition->result_count : 1U + v->is_wide;
 }
 
+typedef LIST(uint32_t) Positions;
+
+static unsigned first_free(const Positions *busy_until, unsigned place, unsigned size,
+                           unsigned step, uint32_t now)
+{
+    for (unsigned n = 0; n < size && place + n < busy_until->count;)
+        if (busy_until->items[place + n] >= now) {
+            place += step;
+            n = 0;
+        } else {
+            n++;
+        }
+    return place;
+}
+
 unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit)
 {
-    LIST(uint32_t) busy_until = {0};
+    Positions busy_until = {0};
     RESERVE(busy_until, GRF_DWORDS);
     if (ids->count)
         qsort_r(ids->items, ids->count, sizeof *ids->items, compare_starts, kernel);
@@ -105,13 +120,11 @@ unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit)
         VariableId id = count > 1 ? first->definition->defines : ids->items[i];
         if (count > 1 && first->place != UNPLACED)
             continue;
-        for (unsigned n = 0; n < size && place + n < busy_until.count;)
-            if (busy_until.items[place + n] >= first->start) {
-                place += step;
-                n = 0;
-            } else {
-                n++;
-            }
+        unsigned spread = first->is_scalar ? kernel->scalar_spread : 0;
+        if (spread)
+            place = first_free(&busy_until, i % spread * GRF_DWORDS, size, step, first->start);
+        if (!spread || place + size > spread * GRF_DWORDS)
+            place = first_free(&busy_until, 0, size, step, first->start);
         while (busy_until.count < place + size)
             PUSH(busy_until, 0);
         for (unsigned n = size; n--;) {

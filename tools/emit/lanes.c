@@ -153,11 +153,15 @@ static Region point_into_rows(Code *code, const Inst *inst, Operand first, unsig
     Region address = architecture_region(ARF_ADDRESS, 0, TYPE_UW),
            start = immediate_region(rows.value, TYPE_UW);
     if (is_immediate(offsets))
-        add_native(code, unmasked(OP_MOV, 1, address, immediate_region(rows.value + offsets.value, TYPE_UW), (Region){0}));
+        add_native(code,
+                   unmasked(OP_MOV, 1, address,
+                            immediate_region(rows.value + offsets.value, TYPE_UW), (Region){0}));
     else
-        add_native(code, unmasked(OP_ADD, lanes, address, operand_region(code->kernel, offsets, 0, lanes), start));
+        add_native(code, unmasked(OP_ADD, lanes, address,
+                                  operand_region(code->kernel, offsets, 0, lanes), start));
     rows.file = lanes > 1 ? REGION_GATHERED : REGION_INDIRECT;
-    rows.rows = inst->source_count - first_row(inst) + (inst->op == OP_PICK); /* a read may run on */
+    rows.rows =
+        inst->source_count - first_row(inst) + (inst->op == OP_PICK); /* a read may run on */
     return rows;
 }
 
@@ -174,14 +178,20 @@ static void copy_rows(Code *code, const Inst *inst)
 /* With a stride the lanes share one offset. Without, each has its own, unless that is uniform. */
 static void expand_indirect(Code *code, const Inst *inst)
 {
-    bool writes = inst->op == OP_PLACE, is_gathered = !inst->part.stride && inst->sources[0].file == FILE_VECTOR;
+    bool writes = inst->op == OP_PLACE,
+         is_gathered = !inst->part.stride && inst->sources[0].file == FILE_VECTOR;
     if (writes)
         copy_rows(code, inst);
-    Region rows = point_into_rows(code, inst, writes ? inst->result : inst->sources[first_row(inst)], is_gathered ? ROW_LANES : 1);
+    Region rows =
+        point_into_rows(code, inst, writes ? inst->result : inst->sources[first_row(inst)],
+                        is_gathered ? ROW_LANES : 1);
     Native native = piece_of(code, inst, inst->tested, 0, writes ? inst->part.lanes : ROW_LANES);
     native.condition = inst->condition;
-    native.result = as_result(writes ? rows : operand_region(code->kernel, inst->result, 0, ROW_LANES), writes ? inst->part.stride : 1);
-    native.result.type = !writes || inst->part.size == 4 ? inst->result.type : field_type(8 * inst->part.size, false);
+    native.result =
+        as_result(writes ? rows : operand_region(code->kernel, inst->result, 0, ROW_LANES),
+                  writes ? inst->part.stride : 1);
+    native.result.type = !writes || inst->part.size == 4 ? inst->result.type
+                                                         : field_type(8 * inst->part.size, false);
     rows.vertical = native.lanes > 1 ? inst->part.stride : 0;
     for (int i = 0; i < native.source_count; i++) {
         Operand own = inst->sources[1 + i];

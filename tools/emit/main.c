@@ -69,6 +69,7 @@ static bool select_and_schedule(Kernel *kernel, bool use_scalars)
     choose_width(kernel, limits);
     if (use_scalars && !has_room_for_vectors(kernel))
         return false;
+    spread_scalars(kernel);
     schedule_for_latency(kernel, plus(divide_registers(kernel, limits), (Pressure){{-2}}));
     after(kernel, "scheduling", true);
     assign_flags(kernel);

@@ -57,7 +57,7 @@ Groups groups_of(const Inst *inst)
         return (Groups){1, {{data, inst->source_count - data}}};
     if (inst->op >= OP_TYPED_LOAD && inst->op <= OP_MEDIA)
         return (Groups){1, {{0, inst->source_count}}};
-    if (inst->op == OP_PICK || inst->op == OP_PLACE) 
+    if (inst->op == OP_PICK || inst->op == OP_PLACE)
         return (Groups){1, {{first_row(inst), inst->source_count - first_row(inst)}}};
     Groups groups = {0};
     for (int i = 0; i < inst->source_count; i++)

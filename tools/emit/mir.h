@@ -84,7 +84,23 @@ typedef struct {
     bool is_ordered;       /* like a write */
 } Access;
 
-typedef enum { PREDICATE_NONE, PREDICATE_SET, PREDICATE_CLEAR, PREDICATE_ANY } Predicate;
+typedef enum {
+    PREDICATE_NONE,
+    PREDICATE_SET,
+    PREDICATE_CLEAR,
+    PREDICATE_ANY,
+    PREDICATE_NOT_ANY
+} Predicate;
+
+static inline bool is_inverted(Predicate predicate)
+{
+    return predicate == PREDICATE_CLEAR || predicate == PREDICATE_NOT_ANY;
+}
+
+static inline Predicate opposite(Predicate predicate)
+{
+    return is_inverted(predicate) ? predicate - 1 : predicate + 1;
+}
 
 /* Several results are consecutive variables, in consecutive registers. A fill's source and a
  * spill's result is a slot. */
@@ -178,7 +194,8 @@ typedef struct {
 
     uint32_t walk;
     unsigned simd, grf_count;
-    unsigned scalar_grfs; /* beyond the payload */
+    unsigned scalar_grfs;   /* beyond the payload */
+    unsigned scalar_spread; /* they take turns in this many registers, if it is not 0 */
     Pressure vector_registers, used_vector_registers;
     unsigned spill_slots;
     uint32_t second_entry; /* where a thread starts whose local ids the hardware has made */
@@ -291,7 +308,8 @@ typedef struct {
 } Groups;
 Groups groups_of(const Inst *inst);
 
-/* A pick or place has its offset, then the sources of the operation that it does (`tested`), of which an absent one is what it picks, and then its rows. */
+/* A pick or place has its offset, then the sources of the operation that it does (`tested`), of
+ * which an absent one is what it picks, and then its rows. */
 static inline int first_row(const Inst *inst)
 {
     return 1 + opcodes[inst->tested].sources;

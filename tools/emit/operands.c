@@ -280,7 +280,7 @@ static bool takes_region(const Inst *inst, DataType type, Operand view)
 }
 
 /* A source narrower than a dword is extended by its own type. One source must stay a dword, so
- * that the operation is done on dwords; only a product is sure to be exact without. */
+ * that the operation is done on dwords; only a sum and a product are sure to be exact without. */
 static bool takes_field(const Inst *inst, DataType type, unsigned index)
 {
     Operand field = inst->sources[index];
@@ -297,7 +297,8 @@ static bool takes_field(const Inst *inst, DataType type, unsigned index)
         return false;
     if (opcodes[inst->op].sources == 3)
         return index > 0;
-    return !index || inst->op == OP_MUL || types[inst->sources[0].type].size == 4;
+    return !index || inst->op == OP_MUL || (inst->op == OP_ADD && type == TYPE_D) ||
+           types[inst->sources[0].type].size == 4;
 }
 
 Operand beside_qwords(Selector *s, Operand dwords)

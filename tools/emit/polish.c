@@ -52,36 +52,6 @@ static void stage_early(const Code *code, Native *move)
     *place = moved;
 }
 
-static bool same_region(Region a, Region b)
-{
-    return a.file == b.file && a.value == b.value && a.type == b.type &&
-           a.modifiers == b.modifiers && a.vertical == b.vertical && a.width == b.width &&
-           a.horizontal == b.horizontal;
-}
-
-static bool sets_address(const Native *native)
-{
-    return native->result.file == REGION_ARF && native->result.value / GRF_BYTES == ARF_ADDRESS;
-}
-
-/* Reading an element and then writing it points at it twice. */
-static bool repeats_address(const Native *first, const Native *end, const Native *native)
-{
-    if (!sets_address(native) || !is_plain(native))
-        return false;
-    for (const Native *earlier = end; earlier-- > first && end - earlier < WINDOW;) {
-        if (ends_run(earlier) || writes_source_of(earlier, native))
-            return false;
-        if (sets_address(earlier))
-            return earlier->op == native->op && earlier->lanes == native->lanes &&
-                   is_plain(earlier) && earlier->ignores_mask &&
-                   same_region(earlier->result, native->result) &&
-                   same_region(earlier->sources[0], native->sources[0]) &&
-                   same_region(earlier->sources[1], native->sources[1]);
-    }
-    return false;
-}
-
 /* A move of floats keeps every bit, if its source lies as its result does. */
 static bool can_move_as_float(const Native *move)
 {
@@ -118,18 +88,13 @@ static void balance_pipes(Native *first, const Native *end)
 
 void polish(Code *code)
 {
-    Native *first = code->natives.items, *end = first, *run = first;
+    Native *run = code->natives.items;
     FOR_EACH (native, code->natives) {
-        if (repeats_address(first, end, native))
-            continue;
-        *end++ = *native;
-        if (ends_run(end - 1) && ir.device->scoreboard == SCOREBOARD_OF_TWO_PIPES) {
-            balance_pipes(run, end);
-            run = end;
+        if (!ends_run(native) && native != &LAST(code->natives)) {
+            stage_early(code, native);
+        } else if (ir.device->scoreboard == SCOREBOARD_OF_TWO_PIPES) {
+            balance_pipes(run, native);
+            run = native;
         }
-        stage_early(code, end - 1);
     }
-    if (ir.device->scoreboard == SCOREBOARD_OF_TWO_PIPES)
-        balance_pipes(run, end);
-    code->natives.count = end - first;
 }

@@ -146,7 +146,11 @@ static void place(Scheduler *s, uint32_t index)
     for (uint32_t edge = node->first_edge; edge < node[1].first_edge; edge++) {
         uint32_t from = s->edges.items[edge];
         Node *earlier = &s->nodes.items[from];
-        earlier->ready_at = MAX(earlier->ready_at, s->cycle + latency(s->block->insts.items[from]));
+        const Inst *maker = s->block->insts.items[from];
+        bool is_offset =
+            (inst->op == OP_PICK || inst->op == OP_PLACE) && maker->defines == inst->sources->value;
+        earlier->ready_at =
+            MAX(earlier->ready_at, s->cycle + latency(maker) + (is_offset ? 2 * latency(inst) : 0));
         if (!--earlier->waiting)
             make_ready(s, from);
     }

@@ -434,6 +434,26 @@ static void feed_phis(Selector *s, const Block *target)
     }
 }
 
+/* The boolean, if all that the branch asks is whether any lane has it. Its flag then answers. */
+static Value lanes_tested_by(Selector *s, Value terminator)
+{
+    Value test =
+        s->kernel->is_explicit && LLVMIsABranchInst(terminator) && LLVMIsConditional(terminator)
+            ? LLVMGetCondition(terminator)
+            : NULL;
+    Value mask = test && LLVMIsAICmpInst(test) ? operand(test, 0) : NULL;
+    if (!mask || gen_op_of(mask) != GEN_MASK || LLVMGetICmpPredicate(test) > LLVMIntNE ||
+        !LLVMIsNull(operand(test, 1)) || !has_one_use(test) || !has_one_use(mask) ||
+        LLVMGetInstructionParent(mask) != LLVMGetInstructionParent(terminator) ||
+        LLVMGetSuccessor(terminator, 0) == LLVMGetSuccessor(terminator, 1))
+        return NULL;
+    Value lanes = operand(mask, 0);
+    return opcode_of(lanes) != LLVMXor && opcode_of(lanes) != LLVMFreeze &&
+                   spread_of(&s->uniformity, lanes) == VARYING
+               ? lanes
+               : NULL;
+}
+
 static void select_terminator(Selector *s, Block *block, Value terminator)
 {
     s->current = terminator;
@@ -445,7 +465,12 @@ static void select_terminator(Selector *s, Block *block, Value terminator)
     block->branches_uniformly =
         s->use_scalars && spread_of(&s->uniformity, condition) == GROUP_UNIFORM;
     s->is_scalar = false;
-    block->branch = append(s, OP_BRANCH, 0, OPERANDS(as_boolean(s, operand_for(s, condition))));
+    Value lanes = lanes_tested_by(s, terminator);
+    block->branch =
+        append(s, OP_BRANCH, 0, OPERANDS(as_boolean(s, operand_for(s, lanes ? lanes : condition))));
+    if (lanes)
+        block->branch->function =
+            LLVMGetICmpPredicate(condition) == LLVMIntNE ? PREDICATE_ANY : PREDICATE_NOT_ANY;
     block->branch->reads_boolean = true;
 }
 
@@ -458,10 +483,13 @@ static void select_block(Selector *s, int index)
         s->outer_loop = block->flow->loop;
         s->loop_pool.count = 0;
     }
+    Value end = LLVMGetBasicBlockTerminator(block->flow->block),
+          test = lanes_tested_by(s, end) ? LLVMGetCondition(end) : NULL;
     FOR_INSTRUCTIONS (instruction, block->flow->block)
-        if (LLVMIsATerminatorInst(instruction))
+        if (instruction == end)
             select_terminator(s, block, instruction);
-        else if (!LLVMIsAPHINode(instruction))
+        else if (!LLVMIsAPHINode(instruction) &&
+                 (!test || (instruction != test && instruction != operand(test, 0))))
             select_instruction(s, instruction);
 }
 

@@ -13,7 +13,9 @@ Inst *take_producer(Selector *s, unsigned index, unsigned property)
         variable(s->kernel, x.value)->is_shared || inst->is_scalar != s->is_scalar ||
         (property && !opcode_has(inst->op, property)) || inst->reads_boolean || inst->saturates ||
         inst->part.lanes || types[inst->result.type].size != 4 ||
-        is_wide(s->kernel, inst->sources[0]))
+        is_wide(s->kernel, inst->sources[0]) ||
+        (inst->op == OP_ADD && types[inst->sources[0].type].size < 4 &&
+         types[inst->sources[1].type].size < 4))
         return NULL;
     insts->count--;
     return inst;

@@ -99,17 +99,21 @@ static bool can_be_indirect(const Inst *inst)
     bool is_real = types[inst->result.type].is_real;
     if (inst->op == OP_SEL ? !inst->condition : !opcode_has(inst->op, PREDICATES))
         return false;
-    return inst->source_count == 2 && opcodes[inst->op].sources == 2 && !inst->is_scalar && !inst->saturates && !inst->part.lanes &&
-           types[inst->result.type].size == 4 && (is_real ? !ir.device->has_rigid_floats : inst->op != OP_MUL);
+    return inst->source_count == 2 && opcodes[inst->op].sources == 2 && !inst->is_scalar &&
+           !inst->saturates && !inst->part.lanes && types[inst->result.type].size == 4 &&
+           (is_real ? !ir.device->has_rigid_floats : inst->op != OP_MUL);
 }
 
-/* Takes out the pick that makes `x`, if only the current value reads it and its rows stay as they are. */
+/* Takes out the pick that makes `x`, if only the current value reads it and its rows stay as they
+ * are. */
 static Inst *take_pick(Selector *s, Operand x)
 {
     enum { FARTHEST = 16 };
     Insts *insts = &s->kernel->blocks[s->block].insts;
-    Inst *pick = x.file == FILE_VARIABLE && !is_field(x) ? variable(s->kernel, x.value)->definition : NULL;
-    if (!pick || pick->op != OP_PICK || pick->tested || pick->part.size != 4 || !has_one_use(pick->origin))
+    Inst *pick =
+        x.file == FILE_VARIABLE && !is_field(x) ? variable(s->kernel, x.value)->definition : NULL;
+    if (!pick || pick->op != OP_PICK || pick->tested || pick->part.size != 4 ||
+        !has_one_use(pick->origin))
         return NULL;
     Value reader = LLVMGetUser(LLVMGetFirstUse(pick->origin));
     if (opcode_of(reader) == LLVMBitCast && has_one_use(reader))
@@ -117,7 +121,8 @@ static Inst *take_pick(Selector *s, Operand x)
     for (size_t i = insts->count; reader == s->current && i-- && insts->count - i <= FARTHEST;) {
         const Inst *other = insts->items[i];
         if (other == pick) {
-            memmove(insts->items + i, insts->items + i + 1, (--insts->count - i) * sizeof *insts->items);
+            memmove(insts->items + i, insts->items + i + 1,
+                    (--insts->count - i) * sizeof *insts->items);
             return pick;
         }
         if (other->op == OP_PLACE || (other->origin == s->current && other != LAST(*insts)))
@@ -130,13 +135,19 @@ void fold_pick(Selector *s)
 {
     Insts *insts = &s->kernel->blocks[s->block].insts;
     Inst *inst = insts->count ? LAST(*insts) : NULL;
-    if (!inst || inst->origin != s->current || !can_be_indirect(inst) || same_place(inst->sources[0], inst->sources[1]))
+    if (!inst || inst->origin != s->current || !can_be_indirect(inst) ||
+        same_place(inst->sources[0], inst->sources[1]))
         return;
     for (int i = 0; i < 2; i++) {
-        const Inst *maker = inst->sources[i].file == FILE_VARIABLE ? variable(s->kernel, inst->sources[i].value)->definition : NULL;
+        const Inst *maker = inst->sources[i].file == FILE_VARIABLE
+                                ? variable(s->kernel, inst->sources[i].value)->definition
+                                : NULL;
         /* Only the first source can have an address for each lane, and only for integers. */
-        bool is_gathered = maker && maker->op == OP_PICK && !maker->part.stride && is_vector(s->kernel, maker->sources[0]);
-        Inst *pick = is_gathered && (i || types[inst->result.type].is_real) ? NULL : take_pick(s, inst->sources[i]);
+        bool is_gathered = maker && maker->op == OP_PICK && !maker->part.stride &&
+                           is_vector(s->kernel, maker->sources[0]);
+        Inst *pick = is_gathered && (i || types[inst->result.type].is_real)
+                         ? NULL
+                         : take_pick(s, inst->sources[i]);
         if (!pick)
             continue;
         Operand *sources = ARENA_ARRAY(&s->kernel->arena, Operand, pick->source_count + 1);
@@ -155,11 +166,13 @@ void fold_pick(Selector *s)
 }
 
 /* Whether `pick` reads just what a place with these operands writes. */
-static bool picks_own_place(const Inst *pick, Part part, Operand offset, const Operand *rows, unsigned count)
+static bool picks_own_place(const Inst *pick, Part part, Operand offset, const Operand *rows,
+                            unsigned count)
 {
-    bool is_same = same_place(pick->sources[0], offset) && !(offset.file == FILE_VARIABLE && offset.byte) &&
-                   pick->source_count - first_row(pick) == (int)count && pick->part.size == part.size &&
-                   (part.lanes == 1 || pick->part.stride == part.stride);
+    bool is_same =
+        same_place(pick->sources[0], offset) && !(offset.file == FILE_VARIABLE && offset.byte) &&
+        pick->source_count - first_row(pick) == (int)count && pick->part.size == part.size &&
+        (part.lanes == 1 || pick->part.stride == part.stride);
     for (unsigned i = 0; is_same && i < count; i++)
         is_same = same_place(pick->sources[first_row(pick) + i], rows[i]);
     return is_same;
@@ -168,13 +181,18 @@ static bool picks_own_place(const Inst *pick, Part part, Operand offset, const O
 /* The rows follow the other operands, and must lie in order. */
 static Operand select_indirect(Selector *s, bool writes)
 {
-    Part part = writes ? part_of(s, 1) : (Part){.size = constant_operand(s->current, 1), .stride = constant_operand(s->current, 2)};
-    unsigned first = gen_operations[gen_op_of(s->current)].operands - 1, count = LLVMGetNumArgOperands(s->current) - first;
+    Part part = writes ? part_of(s, 1)
+                       : (Part){.size = constant_operand(s->current, 1),
+                                .stride = constant_operand(s->current, 2)};
+    unsigned first = gen_operations[gen_op_of(s->current)].operands - 1,
+             count = LLVMGetNumArgOperands(s->current) - first;
     Inst *maker = writes && part.size == 4 ? take_producer(s, first - 1, ANY_OPERATION) : NULL;
     Operand offset = plain(s, low_bytes(source(s, 0), 2)), rows[MAX_INDEXED_ROWS];
     for (unsigned i = 0; i < count; i++)
         rows[i] = in_vector(s, source(s, first + i));
-    if (maker && !(maker->op == OP_PICK ? maker->tested && picks_own_place(maker, part, offset, rows, count) : can_be_indirect(maker))) {
+    if (maker &&
+        !(maker->op == OP_PICK ? maker->tested && picks_own_place(maker, part, offset, rows, count)
+                               : can_be_indirect(maker))) {
         put_back(s, maker);
         maker = NULL;
     }
@@ -187,7 +205,8 @@ static Operand select_indirect(Selector *s, bool writes)
         sources[1] = source_of_size(s, copy(s, sources[1]), part.size);
     unsigned leading = maker ? 3 : 2;
     memcpy(sources + leading, rows, count * sizeof *rows);
-    Inst *inst = append(s, writes ? OP_PLACE : OP_PICK, writes ? count : 1, leading + count, sources);
+    Inst *inst =
+        append(s, writes ? OP_PLACE : OP_PICK, writes ? count : 1, leading + count, sources);
     inst->part = part;
     if (maker) {
         inst->tested = maker->op == OP_PICK ? maker->tested : maker->op;

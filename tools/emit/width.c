@@ -5,6 +5,8 @@
 /* Three runs of eight sources, their copies, and the results, wherever the runs have fallen. */
 enum { MIN_FOR_DPAS = 64, MIN_FOR_REGIONS = 32 };
 
+enum { MOST_SPREAD = 12 };
+
 enum { WIDEST = 32, NARROWEST = 8, LARGE_GRF_GROUP_THREADS = 64 };
 
 static Pressure least_registers(const Kernel *kernel)
@@ -66,6 +68,18 @@ void choose_width(Kernel *kernel, Limits limits)
     if (ir.device->has_large_grf && !fits(kernel, kernel->simd, (Limits){.vectors = MAX_GRFS}) &&
         required_group_size(kernel) <= LARGE_GRF_GROUP_THREADS * NARROWEST)
         kernel->grf_count = MAX_GRFS;
+}
+
+/* Gen9 waits for a whole register, so scalars that share one run one after the other. */
+void spread_scalars(Kernel *kernel)
+{
+    int spare = (vector_capacity(kernel, kernel->simd) - total(needed_registers(kernel))) *
+                (int)kernel->simd / NARROWEST;
+    if (ir.device->scoreboard != SCOREBOARD_IN_HARDWARE || kernel->levels || !kernel->scalar_grfs)
+        return;
+    kernel->scalar_grfs =
+        MAX((int)kernel->scalar_grfs, MIN((int)kernel->scalar_grfs + spare / 2, MOST_SPREAD));
+    kernel->scalar_spread = kernel->scalar_grfs;
 }
 
 bool has_room_for_vectors(const Kernel *kernel)

@@ -17,4 +17,5 @@ void choose_width(Kernel *kernel, Limits limits);
 Pressure divide_registers(const Kernel *kernel, Limits limits);
 
 /* Whether the registers left at the chosen width hold the largest message, and room to move. */
+void spread_scalars(Kernel *kernel); /* over registers that the vectors can spare */
 bool has_room_for_vectors(const Kernel *kernel);

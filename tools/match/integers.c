@@ -147,6 +147,12 @@ Value match_integer_add(Value value)
     FOR_USERS (user, value)
         if (gen_op_of(user) == GEN_NARROW && constant_operand(user, 2) & NARROW_EXACT_SUM)
             return NULL;
+    for (int i = 1; i >= subtracts && !is_disabled("bool-add"); i--) {
+        Value one = operand(value, i); /* a true boolean is -1 already */
+        if (opcode_of(one) == LLVMZExt && has_one_use(one) && !LLVMIsConstant(operand(value, !i)))
+            return matched("bool-add", binary(subtracts ? LLVMAdd : LLVMSub, operand(value, !i),
+                                              cast(LLVMSExt, operand(one, 0), ir.i32)));
+    }
     Value mad = ir.device->has_integer_mad && !subtracts ? match_integer_mad(value) : NULL;
     return mad || !ir.device->has_add3_and_bfn ? mad : match_add3(value, subtracts);
 }

@@ -181,7 +181,8 @@ static void bring_operand(Value call)
     GenOp op = gen_op_of(call);
     bool fuses_second =
         op == GEN_MOVE || op == GEN_PREDICATED || op == GEN_BOTH || op == GEN_EITHER;
-    if (!fuses_second && op != GEN_PLACE && op != GEN_SATURATE && op != GEN_NARROW && op != GEN_TEST)
+    if (!fuses_second && op != GEN_PLACE && op != GEN_SATURATE && op != GEN_NARROW &&
+        op != GEN_TEST)
         return;
     Value fused = operand(call, op == GEN_PLACE ? 4 : fuses_second);
     if (!can_fold(fused, call) || LLVMIsAPHINode(fused) ||

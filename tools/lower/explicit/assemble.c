@@ -114,6 +114,9 @@ static Value take_base(Unit *left, unsigned size)
     for (unsigned i = 0; i < count; i++)
         if (left[i].source && left[i].byte == i * size % (left[i].is_uniform ? 4 : ROW_BYTES))
             in_place |= UINT32_C(1) << i;
+    unsigned wanted = 0;
+    for (unsigned i = 0; i < count; i++)
+        wanted += left[i].source != NULL;
     while (in_place) {
         uint32_t same = 0;
         for (unsigned i = 0; i < count; i++)
@@ -125,6 +128,8 @@ static Value take_base(Unit *left, unsigned size)
             best = same;
         }
     }
+    if (most * ROW_LANES < wanted) /* a move would write them with their neighbours */
+        best = 0;
     Value base = best ? dword_of(left[__builtin_ctz(best)]) : LLVMGetPoison(ir.i32);
     for (unsigned i = 0; i < count; i++)
         if (best >> i & 1)

@@ -140,7 +140,7 @@ static void lower_goto_or_join(void)
         define_member(1, combine(LLVMOr, waiting, combine(LLVMXor, lanes, on)));
     copy_elements(lanes, 0, on);
     define_member(0, lanes);
-    define_member(1 + leaves, of_scalar(invert(any_or_all(on, false))));
+    define_member(1 + leaves, of_scalar(is_none_true(on)));
 }
 
 /* Threads */

@@ -45,6 +45,15 @@ Value any_or_all(Vector predicate, bool all)
     return result;
 }
 
+/* As one comparison where it can be, which a branch then takes from the flag. */
+Value is_none_true(Vector predicate)
+{
+    Value any = any_or_all(predicate, false);
+    return predicate.count > 1 && LLVMIsAICmpInst(any)
+               ? compare(LLVMIntEQ, operand(any, 0), operand(any, 1))
+               : invert(any);
+}
+
 Value pack_booleans(Vector predicate)
 {
     Type type = LLVMIntTypeInContext(ir.context, predicate.count);

@@ -84,6 +84,7 @@ bool get_fixed_element(Vector vector, unsigned index, uint64_t *number);
 bool is_all_true(Vector predicate);
 Value is_lane_below(unsigned count);
 Value any_or_all(Vector predicate, bool all);
+Value is_none_true(Vector predicate);
 Value pack_booleans(Vector predicate);
 Vector unpack_booleans(Value bits);
 Vector merge(Vector predicate, Vector if_true, Vector if_false);
