@@ -39,7 +39,8 @@ static bool is_plain(const Native *native)
 static void stage_early(const Code *code, Native *move)
 {
     if ((move->op != OP_MOV && move->op != OP_SHR) || move->result.file != REGION_GRF ||
-        move->result.value < staging_start(code->kernel) || !is_plain(move))
+        move->result.value < staging_start(code->kernel) || !move->inst ||
+        !move->inst->access.address_words || !is_plain(move))
         return;
     Native *place = move;
     while (place > code->natives.items && move - place < WINDOW && !ends_run(place - 1) &&
