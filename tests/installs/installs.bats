@@ -1,5 +1,6 @@
 # `make test-installs`: builds the last commit three times, as users would. Between them the builds
-# cover both makes, both compilers, both LLVMs and both ways to link. Each takes minutes.
+# cover both makes, both compilers, both LLVMs and both ways to link.
+# They do not optimise, which would take several times as long.
 
 bats_require_minimum_version 1.5.0
 load ../helpers
@@ -9,7 +10,7 @@ setup() {
     cd "$BATS_TEST_TMPDIR" || return
     unset MAKEFLAGS MAKELEVEL MFLAGS
     PATH=${PATH#"$BUILD/bin:"}
-    STRICT=(-s -j "$(nproc)" WARNINGS='-Wall -Wextra -Werror')
+    STRICT=(-s -j "$(nproc)" CFLAGS=-O0 WARNINGS='-Wall -Wextra -Werror')
 }
 
 unpack_tarball() {
