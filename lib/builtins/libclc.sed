@@ -10,3 +10,6 @@ s/ "target-features"="[^"]*"//
 /^!llvm\./d
 /^!opencl\./d
 /^!nvvm/d
+
+# In libclc 19 all is linkonce, which llvm-link drops where nothing uses it.
+s/^define linkonce_odr /define /

@@ -1,0 +1,29 @@
+/* The builtins that libclc 19 lacks. */
+#include "gen.h"
+
+#if __clang_major__ < 20
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+
+#define FOR_LENGTH(n, type)                                                                        \
+    OVERLOAD type##n mad_hi(type##n x, type##n y, type##n z) { return mul_hi(x, y) + z; }          \
+    OVERLOAD type##n ctz(type##n x) { return popcount((type##n)(~x & (x - (type)1))); }
+#define PREFETCH(type)                                                                             \
+    OVERLOAD void prefetch(const global type##3 *p, size_t count) { (void)p, (void)count; }
+#define INTEGER(type) FOR_LENGTH(, type) LENGTHS(FOR_LENGTH, type) PREFETCH(type)
+#define SMOOTH_STEP(n, type)                                                                       \
+    OVERLOAD type##n smoothstep(type##n low, type##n high, type##n x);                             \
+    OVERLOAD type##n smoothstep(type low, type high, type##n x)                                    \
+    { return smoothstep((type##n)low, (type##n)high, x); }
+
+INTEGER(char)
+INTEGER(uchar)
+INTEGER(short)
+INTEGER(ushort)
+INTEGER(int)
+INTEGER(uint)
+INTEGER(long)
+INTEGER(ulong)
+PREFETCH(float)
+PREFETCH(double)
+LENGTHS(SMOOTH_STEP, double)
+#endif
