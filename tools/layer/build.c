@@ -7,10 +7,7 @@
 
 static bool is_requested(const BuildRequest *request, cl_device_id device)
 {
-    for (cl_uint i = 0; i < request->device_count; i++)
-        if (request->devices[i] == device)
-            return true;
-    return !request->devices;
+    return !request->devices || includes(request->devices, request->device_count, device);
 }
 
 static cl_int check_request(const BuildRequest *request, Program *program)

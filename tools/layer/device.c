@@ -94,6 +94,13 @@ const Device *target_of(cl_device_id device)
     return NULL;
 }
 
+bool includes(const cl_device_id *devices, cl_uint count, cl_device_id device)
+{
+    while (count && devices[count - 1] != device)
+        count--;
+    return count;
+}
+
 static bool is_offered(const Device *target, const char *name)
 {
     return has_word(target->extensions, name) || has_word(host_extensions, name) ||

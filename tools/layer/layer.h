@@ -59,6 +59,8 @@ void install_queries(cl_icd_dispatch *table);
 /* What we compile for to run on `device`, or NULL. */
 const Device *target_of(cl_device_id device);
 
+bool includes(const cl_device_id *devices, cl_uint count, cl_device_id device);
+
 /* options.c */
 
 /* The words of a build option string, ended by NULL; one free() releases them all. */

@@ -43,13 +43,6 @@ Build *find_build(Program *program, cl_device_id device)
     return NULL;
 }
 
-static bool includes(const cl_device_id *devices, cl_uint count, cl_device_id device)
-{
-    while (count && devices[count - 1] != device)
-        count--;
-    return count;
-}
-
 /* Takes over the handle, which is for all the devices of its context. */
 static Program *list_program(Origin origin, cl_program handle, cl_uint count,
                              const cl_device_id *devices, cl_int *status)

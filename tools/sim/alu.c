@@ -292,7 +292,7 @@ static void compute(Thread *thread, Operation *operation, uint32_t enabled)
         compute_integers(operation);
     if (!instruction->is_copy)
         convert_result(operation);
-    if (instruction->condition && !has_trait(instruction, CHOOSES))
+    if (sets_flag(instruction))
         write_flags(thread, enabled, test_result(operation));
 }
 

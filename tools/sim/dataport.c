@@ -1,6 +1,7 @@
 /* Descriptor layouts are those of IGA's MessageDecoderHDC.cpp and Mesa's brw_eu.h. */
 #include "tools/sim/dataport.h"
 
+#include "tools/sim/media.h"
 #include "tools/sim/scatter.h"
 #include "tools/sim/typed.h"
 
@@ -9,18 +10,12 @@ enum { OWORD_BYTES = 16 };
 /* What a message type fixes; the descriptor holds the rest. */
 enum { WRITES = 1, A64 = 2, UNALIGNED = 4, FLOATS = 8, WORDS = 16 };
 
-static Pair *pair_of(const Message *message)
-{
-    return message->thread->pair;
-}
-
 static Scatter scatter_of(Message *message, unsigned traits, unsigned lanes, unsigned memory_bytes)
 {
-    if (pair_of(message)->instruction->lanes > lanes)
-        fault(pair_of(message), "message rule: the execution size exceeds the message's %u lanes",
-              lanes);
+    if (sending(message)->lanes > lanes)
+        message_fault(message, "the execution size exceeds the message's %u lanes", lanes);
     if (traits & A64 && has_header(message))
-        fault(pair_of(message), "message rule: this message takes no header");
+        message_fault(message, "this message takes no header");
     unsigned header = has_header(message) * REGISTER_BYTES, address_bytes = traits & A64 ? 8 : 4;
     return (Scatter){
         .space = traits & A64 ? space_for_addresses(message) : space_for_offsets(message),
@@ -67,7 +62,7 @@ static void untyped(Message *message, unsigned traits)
     if ((mode != 1 && mode != 2) || !elements)
         unknown_message(message);
     if (traits & WRITES && elements & (elements + 1))
-        fault(pair_of(message), "message rule: an untyped write takes x, xy, xyz or xyzw");
+        message_fault(message, "an untyped write takes x, xy, xyz or xyzw");
     Scatter scatter = scatter_of(message, traits, mode == 1 ? 16 : 8, 4);
     scatter.elements = elements;
     apply_header_mask(message);
@@ -143,10 +138,10 @@ static void transfer_block(const Block *block, unsigned traits)
 {
     Message *message = block->space.message;
     if (!has_header(message))
-        fault(pair_of(message), "message rule: a block message needs a header");
-    unsigned registers = round_up(block->size, REGISTER_BYTES) / REGISTER_BYTES;
+        message_fault(message, "a block message needs a header");
+    unsigned registers = registers_for(block->size);
     expect_lengths(message, 1 + (traits & WRITES ? registers : 0), traits & WRITES ? 0 : registers);
-    unsigned lanes = pair_of(message)->instruction->lanes;
+    unsigned lanes = sending(message)->lanes;
     if (block->obeys_channels)
         message->layout = (Layout){4, lanes};
     for (unsigned done = 0; done < block->size; done += 4) {
@@ -210,9 +205,9 @@ static void scratch_block(Message *message)
         .size = REGISTER_BYTES << descriptor_field(message, 13, 12),
         .obeys_channels = true,
     };
-    if (pair_of(message)->instruction->lanes < MIN(block.size / 4, 16))
-        fault(pair_of(message), "message rule: a scratch block obeys the execution mask, so it "
-                                "needs 8 channels for one register and 16 for more");
+    if (sending(message)->lanes < MIN(block.size / 4, 16))
+        message_fault(message, "a scratch block obeys the execution mask, so it "
+                               "needs 8 channels for one register and 16 for more");
     transfer_block(&block, descriptor_field(message, 17, 17) ? WRITES : 0);
 }
 
@@ -289,7 +284,7 @@ static const MessageType types[][32] = {
 
 void dataport_deliver(Message *message)
 {
-    unsigned port = pair_of(message)->instruction->function;
+    unsigned port = sending(message)->function;
     const MessageType *type = &types[port][descriptor_field(message, 18, 14)];
     if (port == PORT_DATA0 && descriptor_field(message, 18, 18))
         scratch_block(message);

@@ -274,8 +274,7 @@ static void find_state(Instruction *instruction)
     uint16_t flags = units_of(first_bit, instruction->lanes, 8) << ACCUMULATORS, acc0 = 1;
     instruction->state_read |= instruction->predicate ? flags : 0;
     instruction->state_read |= has_trait(instruction, READS_ACCUMULATOR) ? acc0 : 0;
-    instruction->state_written |=
-        instruction->condition && !has_trait(instruction, CHOOSES) ? flags : 0;
+    instruction->state_written |= sets_flag(instruction) ? flags : 0;
     instruction->state_written |= instruction->writes_accumulator ? acc0 : 0;
 }
 

@@ -31,12 +31,6 @@ static const Atomic atomics[64] = {
     [0x1a] = {.operation = ATOMIC_XOR},
 };
 
-static void require(const Message *message, bool holds, const char *rule)
-{
-    if (!holds)
-        fault(message->thread->pair, "message rule: %s", rule);
-}
-
 static Space space_of(Message *message, unsigned address_bytes)
 {
     unsigned type = descriptor_field(message, 30, 29);
@@ -77,11 +71,6 @@ static Scatter scatter_of(Message *message)
         .memory_bytes = size,
         .alignment = size,
     };
-}
-
-static unsigned registers_for(unsigned bytes)
-{
-    return round_up(bytes, REGISTER_BYTES) / REGISTER_BYTES;
 }
 
 /* The registers for `count` elements of each lane. A lone element of a few lanes may leave out

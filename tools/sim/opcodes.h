@@ -25,3 +25,9 @@ static inline bool has_trait(const Instruction *instruction, unsigned trait)
 {
     return opcode_facts[instruction->opcode].traits & trait;
 }
+
+/* An instruction that chooses uses its condition itself. */
+static inline bool sets_flag(const Instruction *instruction)
+{
+    return instruction->condition && !has_trait(instruction, CHOOSES);
+}

@@ -11,8 +11,7 @@ static const char *check_channels(const Instruction *instruction)
     unsigned end = instruction->first_lane + instruction->lanes;
     if (end > MAX_LANES || instruction->first_lane % instruction->lanes)
         return "channel rule: the channel offset is not a multiple of the execution size";
-    bool sets_flag = instruction->condition && !has_trait(instruction, CHOOSES);
-    if ((instruction->predicate || sets_flag) && instruction->flag % 2 && end > 16)
+    if ((instruction->predicate || sets_flag(instruction)) && instruction->flag % 2 && end > 16)
         return "channel rule: the upper half of a flag register has only 16 channels";
     return NULL;
 }

@@ -165,7 +165,7 @@ static unsigned returned_channels(const Message *message, unsigned channel_regis
             registers += channel_registers;
         }
     if (!returned || registers != message->response_registers)
-        fault(message->thread->pair, "message rule: the response must hold 1 to 4 whole channels");
+        message_fault(message, "the response must hold 1 to 4 whole channels");
     return returned;
 }
 
@@ -174,9 +174,9 @@ static void check_payload(const Message *message, unsigned lanes)
     const Pair *pair = message->thread->pair;
     unsigned registers = message->payload_registers - has_header(message), each = lanes / 8;
     if (sending(message)->lanes > lanes)
-        fault(pair, "message rule: the execution size exceeds the message's %u lanes", lanes);
+        message_fault(message, "the execution size exceeds the message's %u lanes", lanes);
     if (!registers || registers % each || registers > MOST_PARAMETERS * each)
-        fault(pair, "message rule: the payload must hold 1 to 4 whole parameters");
+        message_fault(message, "the payload must hold 1 to 4 whole parameters");
     if (has_header(message) && header_dword(message, 2) & ~(15U << 12))
         fault(pair, "unknown message: dword 2 of the header has more than a channel mask");
 }

@@ -293,7 +293,7 @@ void scoreboard_add_in_order(Pair *pair, const Footprint *footprint)
         enter_pipe(pair, footprint, issued_at + model->latency.alu);
 
     const Operand *destination = &instruction->operands[DESTINATION];
-    if (instruction->condition && !has_trait(instruction, CHOOSES))
+    if (sets_flag(instruction))
         board->flag_ready_at[instruction->flag % 4] = issued_at + model->latency.flag;
     if (destination->file == FILE_FLAG)
         board->flag_ready_at[(destination->start - AT_FLAGS) / 2] = issued_at + model->latency.flag;

@@ -6,12 +6,17 @@
 
 enum { FINAL_REGISTERS = 16, GATEWAY_BARRIER = 4, LOCAL_UNIT = 0x80 };
 
+void require(const Message *message, bool holds, const char *rule)
+{
+    if (!holds)
+        message_fault(message, "%s", rule);
+}
+
 void expect_lengths(const Message *message, unsigned payload, unsigned response)
 {
     if (message->payload_registers != payload || message->response_registers != response)
-        fault(message->thread->pair,
-              "message rule: it takes %u registers and returns %u, not %u and %u", payload,
-              response, message->payload_registers, message->response_registers);
+        message_fault(message, "it takes %u registers and returns %u, not %u and %u", payload,
+                      response, message->payload_registers, message->response_registers);
 }
 
 _Noreturn void unknown_message(const Message *message)

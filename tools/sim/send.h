@@ -30,12 +30,22 @@ void expect_lengths(const Message *message, unsigned payload, unsigned response)
 
 _Noreturn void unknown_message(const Message *message);
 
+/* The format is a literal. */
+#define message_fault(message, ...) fault((message)->thread->pair, "message rule: " __VA_ARGS__)
+
+void require(const Message *message, bool holds, const char *rule);
+
 /* Memory is always coherent here, so a fence has only to answer. */
 void answer_fence(Message *message, bool responds, bool is_local);
 
 static inline const Instruction *sending(const Message *message)
 {
     return message->thread->pair->instruction;
+}
+
+static inline unsigned registers_for(unsigned bytes)
+{
+    return round_up(bytes, REGISTER_BYTES) / REGISTER_BYTES;
 }
 
 static inline uint32_t descriptor_field(const Message *message, unsigned high, unsigned low)

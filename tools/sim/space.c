@@ -43,7 +43,7 @@ static Space surface_space(Message *message, const uint32_t *state)
     if (type == SURFACE_TYPE_NULL)
         return (Space){.message = message, .kind = SPACE_SURFACE};
     if (type != SURFACE_TYPE_BUFFER || field(state[0], 26, 18) != FORMAT_RAW)
-        fault(message->thread->pair, "message rule: the surface is an image, not a buffer");
+        message_fault(message, "the surface is an image, not a buffer");
     return (Space){message, SPACE_SURFACE, load_bytes(&state[8], 8), buffer_elements(state), NULL};
 }
 
@@ -86,7 +86,7 @@ Space space_for_scratch(Message *message)
 {
     uint64_t base = header_pointer(message) - (message->thread->dispatch_word & ~low_bits(10));
     if (base && message->thread->pair->launch->model->has_scratch_surfaces)
-        fault(message->thread->pair, "message rule: the header lacks the scratch surface of r0.5");
+        message_fault(message, "the header lacks the scratch surface of r0.5");
     return scratch_space(message, 0, base);
 }
 
@@ -140,7 +140,7 @@ Space space_for_addresses(Message *message)
 {
     unsigned index = descriptor_field(message, 7, 0);
     if (index != SURFACE_STATELESS && index != SURFACE_INCOHERENT)
-        fault(message->thread->pair, "message rule: 64-bit addresses need surface 255 or 253");
+        message_fault(message, "64-bit addresses need surface 255 or 253");
     return (Space){.message = message, .kind = SPACE_VIRTUAL};
 }
 

@@ -1,8 +1,7 @@
-/* The data port's messages for images. */
+/* The data port's messages for an image's texels. */
 #pragma once
 
 #include "tools/sim/send.h"
 
 void typed_transfer(Message *message, bool writes);
 void typed_update(Message *message);
-void media_transfer(Message *message, bool writes);
