@@ -17,10 +17,9 @@ OVERLOAD size_t get_local_linear_id(void);
     OVERLOAD event_t async_work_group_copy(to_space type *to, const from_space type *from,         \
                                            size_t count, event_t event)                            \
     { return async_work_group_strided_copy(to, from, count, 1, event); }
-#define BOTH_WAYS(type) COPY(type, local, global, 1, stride) COPY(type, global, local, stride, 1)
-#define ALL_LENGTHS(type)                                                                          \
-    BOTH_WAYS(type) BOTH_WAYS(type##2) BOTH_WAYS(type##3) BOTH_WAYS(type##4) BOTH_WAYS(type##8)    \
-    BOTH_WAYS(type##16)
+#define BOTH_WAYS(n, type)                                                                         \
+    COPY(type##n, local, global, 1, stride) COPY(type##n, global, local, stride, 1)
+#define ALL_LENGTHS(type) BOTH_WAYS(, type) LENGTHS(BOTH_WAYS, type)
 
 ALL_LENGTHS(char)
 ALL_LENGTHS(uchar)

@@ -29,10 +29,6 @@ ATOMICS(global, ulong)
 ATOMICS(local, long)
 ATOMICS(local, ulong)
 
-/* OpenCL C 1.2, in which this library is written, lacks these two. */
-typedef enum memory_order { memory_order_relaxed } memory_order;
-typedef enum memory_scope { memory_scope_work_item } memory_scope;
-
 /* Every scope is taken as the whole device. */
 OVERLOAD void atomic_work_item_fence(cl_mem_fence_flags flags, memory_order order,
                                      memory_scope scope)

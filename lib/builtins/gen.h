@@ -4,6 +4,12 @@
 #define OVERLOAD __attribute__((overloadable))
 #define GEN_PURE(name) __asm("gen." name) __attribute__((const))
 
+/* OpenCL C 1.2, in which this library is written, lacks these two. */
+typedef enum memory_order { memory_order_relaxed } memory_order;
+typedef enum memory_scope { memory_scope_work_item } memory_scope;
+
+#define SUM(a, b) (a + b) /* for a macro that takes the name of an operation */
+
 uint gen_local_id(uint dimension) GEN_PURE("local_id.ii");
 uint gen_group_id(uint dimension) GEN_PURE("group_id.ii");
 uint gen_local_size(uint dimension) GEN_PURE("local_size.ii");

@@ -12,7 +12,6 @@ OVERLOAD float gen_reduce(float x, uint how) __asm("gen.reduce.ffi");
 
 enum { ADD, MIN, MAX, UNSIGNED_MIN, UNSIGNED_MAX }; /* as gen.reduce has them */
 enum { MOST_LANES = 32 };
-typedef enum memory_scope { ANY_SCOPE } memory_scope; /* which OpenCL C 1.2 lacks */
 
 #define WIDTH gen_simd_width(1, 0)
 #define LANE gen_lane(0)
@@ -98,7 +97,6 @@ RELATIVE(half)
 
 /* Scans double their reach at each step, and only read lower lanes, which are all active. */
 
-#define SUM(a, b) (a + b)
 #define SCANS(T, name, combine, neutral)                                                           \
     OVERLOAD T sub_group_scan_inclusive_##name(T x)                                                \
     {                                                                                              \

@@ -16,7 +16,6 @@ OVERLOAD uint get_sub_group_local_id(void), get_sub_group_size(void);
 
 #define LANE get_sub_group_local_id()
 #define ARRAYS(T) local T *given = (local T *)given_slots(), *taken = (local T *)taken_slots()
-#define SUM(a, b) (a + b)
 
 #define REDUCE(T, name, combine, neutral)                                                          \
     OVERLOAD T sub_group_reduce_##name(T x);                                                       \
