@@ -9,7 +9,8 @@ load ../guides
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     unset MAKEFLAGS MAKELEVEL MFLAGS
-    PATH=${PATH#"$BUILD/bin:"}
+    # The PATH of a user: without our build, and without the inner parts of bats.
+    PATH=$(tr : '\n' <<<"$PATH" | grep -v -x -F -e "$BUILD/bin" -e "$BATS_LIBEXEC" | paste -s -d :)
     STRICT=(-s -j "$(nproc)" CFLAGS=-O0 WARNINGS='-Wall -Wextra -Werror')
 }
 
