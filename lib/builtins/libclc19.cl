@@ -1,4 +1,4 @@
-/* The builtins that libclc 19 lacks. */
+/* The builtins that libclc 19 lacks, or gets wrong. */
 #include "gen.h"
 
 #if __clang_major__ < 20
@@ -14,6 +14,14 @@
     OVERLOAD type##n smoothstep(type##n low, type##n high, type##n x);                             \
     OVERLOAD type##n smoothstep(type low, type high, type##n x)                                    \
     { return smoothstep((type##n)low, (type##n)high, x); }
+/* Its clamp lets a NaN through, and its nan(0) of doubles is infinity. */
+#define CLAMP(n, type, bound)                                                                      \
+    OVERLOAD type##n clamp(type##n x, bound low, bound high)                                       \
+    { return __builtin_elementwise_min(__builtin_elementwise_max(x, (type##n)low), (type##n)high); }
+#define VECTOR_CLAMPS(n, type) CLAMP(n, type, type) CLAMP(n, type, type##n)
+#define CLAMPS(type) CLAMP(, type, type) LENGTHS(VECTOR_CLAMPS, type)
+#define QUIET_NAN(n, type)                                                                         \
+    OVERLOAD type##n nan(ulong##n code) { return as_##type##n(code | 0x7FF8000000000000UL); }
 
 INTEGER(char)
 INTEGER(uchar)
@@ -26,4 +34,8 @@ INTEGER(ulong)
 PREFETCH(float)
 PREFETCH(double)
 LENGTHS(SMOOTH_STEP, double)
+CLAMPS(float)
+CLAMPS(double)
+QUIET_NAN(, double)
+LENGTHS(QUIET_NAN, double)
 #endif
