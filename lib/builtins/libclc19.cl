@@ -23,6 +23,22 @@
 #define QUIET_NAN(n, type)                                                                         \
     OVERLOAD type##n nan(ulong##n code) { return as_##type##n(code | 0x7FF8000000000000UL); }
 
+/* It rounds the largest integers up to `limit` even where the mode says down. */
+#define ROUND_DOWN(real, bits, type, limit)                                                        \
+    OVERLOAD real convert_##real##_rtn(type x)                                                     \
+    {                                                                                              \
+        real nearest = x;                                                                          \
+        bool is_above = nearest >= (real)limit || (type)nearest > x;                               \
+        return as_##real(as_##bits(nearest) - (nearest < 0 ? -is_above : is_above));               \
+    }                                                                                              \
+    OVERLOAD real convert_##real##_rtp(type x);                                                    \
+    OVERLOAD real convert_##real##_rtz(type x)                                                     \
+    { return x > 0 ? convert_##real##_rtn(x) : convert_##real##_rtp(x); }                          \
+    LENGTHS(VECTOR_CONVERSION, real, type, rtn) LENGTHS(VECTOR_CONVERSION, real, type, rtz)
+#define VECTOR_CONVERSION(n, real, type, mode)                                                     \
+    OVERLOAD real##n convert_##real##n##_##mode(type##n x)                                         \
+    { return ELEMENTS(real, n, CALL1, convert_##real##_##mode); }
+
 INTEGER(char)
 INTEGER(uchar)
 INTEGER(short)
@@ -38,4 +54,10 @@ CLAMPS(float)
 CLAMPS(double)
 QUIET_NAN(, double)
 LENGTHS(QUIET_NAN, double)
+ROUND_DOWN(float, int, int, 0x1p31f)
+ROUND_DOWN(float, int, uint, 0x1p32f)
+ROUND_DOWN(float, int, long, 0x1p63f)
+ROUND_DOWN(float, int, ulong, 0x1p64f)
+ROUND_DOWN(double, long, long, 0x1p63f)
+ROUND_DOWN(double, long, ulong, 0x1p64f)
 #endif
