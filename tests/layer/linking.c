@@ -140,11 +140,11 @@ static void expect_link_error(const char *message, cl_uint count, const cl_progr
 static void test_symbols(void)
 {
     cl_program first = object(caller), second = object(callee);
-    expect_link_error(":3: call to the undefined function 'far'", 1, &first);
-    expect_link_error(":3: the variable 'table' is not defined", PROGRAMS(first, second));
-    expect_link_error(":1 of input 3: 'far' is defined twice; first in <stdin>:3 of input 2",
+    expect_link_error(":3:45: error: call to the undefined function 'far'", 1, &first);
+    expect_link_error(":3:33: error: the variable 'table' is not defined", PROGRAMS(first, second));
+    expect_link_error(":1: error: 'far' of input 3 is defined twice; first in <stdin>:3 of input 2",
                       PROGRAMS(first, second, object("int far(int i) { return i; }")));
-    expect_link_error("'store' is defined twice", PROGRAMS(first, first));
+    expect_link_error("'store' of input 2 is defined twice", PROGRAMS(first, first));
 }
 
 static void test_misuse(void)
