@@ -55,9 +55,9 @@ LAYER_OBJECTS != $(OBJECTS_OF) tools/layer/*.c
 BUILTIN_SOURCES != echo lib/builtins/*.cl
 BUILTINS = $(BUILTIN_SOURCES:%.cl=$(OBJ)/%.bc)
 
-# Each C file of examples/ and tests/ is one OpenCL program, but launch/ and fuzz/ make one each.
-HOST_SOURCES != find examples/*.c tests -name '*.c' ! -path 'tests/launch/*' ! -path 'tests/fuzz/*'
-LAUNCH_OBJECTS != $(OBJECTS_OF) tests/launch/*.c
+# Each C file of examples/ and tests/ is one OpenCL program, but those of tests/fuzz make one.
+HOST_SOURCES != find examples/*.c tests -name '*.c' ! -path 'tests/fuzz/*'
+LAUNCH_OBJECTS != $(OBJECTS_OF) tools/launch/*.c
 FUZZ_OBJECTS != $(OBJECTS_OF) tests/fuzz/*.c
 HOSTS = $(HOST_SOURCES:%.c=$(BUILD)/%)
 

@@ -1,7 +1,7 @@
 /* time_build FILE OPTIONS: prints the CPU seconds that clBuildProgram takes, in this process and in
  * those that it starts. */
 #include "lib/file.h"
-#include "tests/opencl.h"
+#include "lib/opencl.h"
 
 #include <sys/resource.h>
 

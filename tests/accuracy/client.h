@@ -1,7 +1,7 @@
 /* Building and running the kernels of a sweep. */
 #pragma once
 
-#include "tests/opencl.h"
+#include "lib/opencl.h"
 
 /* Lets a kernel name vloadN and vstoreN for scalars too. */
 static const char scalar_accesses[] = "#define vload(i, p) (p)[i]\n"

@@ -3,7 +3,7 @@
 #include "tests/fuzz/fuzz.h"
 
 #include "lib/file.h"
-#include "tests/opencl.h"
+#include "lib/opencl.h"
 
 #include <inttypes.h>
 #include <string.h>

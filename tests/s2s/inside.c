@@ -1,7 +1,7 @@
 /* Runs a kernel of a zebin on four work-items, with one argument: a pointer that lies OFFSET bytes
  * into shared virtual memory, whose bytes count up from 0. Prints each byte that changed. */
 #include "lib/file.h"
-#include "tests/opencl.h"
+#include "lib/opencl.h"
 
 enum { SIZE = 256, WORK_ITEMS = 4 };
 

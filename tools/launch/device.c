@@ -1,7 +1,7 @@
 /* The OpenCL calls. */
-#include "tests/launch/launch.h"
+#include "tools/launch/launch.h"
 
-#include "tests/opencl.h"
+#include "lib/opencl.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Values: their types, their fills and their text. */
-#include "tests/launch/launch.h"
+#include "tools/launch/launch.h"
 
 #include <float.h>
 #include <inttypes.h>

@@ -1,10 +1,10 @@
-/* An ordinary OpenCL client for the tests. It builds a program, launches the kernels that short
+/* genpipe launch: an ordinary OpenCL client. It builds a program, launches the kernels that short
  * lines describe, and prints the buffers that each launch changed:
  *
  *     // launch: saxpy global=64 local=16 float:2 float[64]:ramp float[64]:random(0,9)
  *
  * docs/launch.md has the whole syntax. */
-#include "tests/launch/launch.h"
+#include "tools/launch/launch.h"
 
 #include "lib/file.h"
 #include "lib/version.h"

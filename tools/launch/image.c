@@ -1,5 +1,5 @@
 /* The words for images and samplers. */
-#include "tests/launch/launch.h"
+#include "tools/launch/launch.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Launch lines, and the names that they define. */
-#include "tests/launch/launch.h"
+#include "tools/launch/launch.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Words and numbers. */
-#include "tests/launch/launch.h"
+#include "tools/launch/launch.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* What the tests' OpenCL clients share. One file of each includes it. */
+/* What launch and the tests' OpenCL clients share. One file of each includes it. */
 #pragma once
 
 #include "lib/file.h"
