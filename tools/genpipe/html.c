@@ -200,8 +200,9 @@ static bool is_current(const Lines *lines, const Mark *mark)
     for (const char *c = mark->quoted; c && *c && *c != '?' && isascii(*c); c++) {
         while (at < line.size && line.data[at] <= ' ')
             at++;
-        if (*c != ' ' && (at == line.size || line.data[at++] != *c))
+        if (*c != ' ' && (at == line.size || line.data[at] != (uint8_t)*c))
             return false;
+        at += *c != ' ';
     }
     return true;
 }
