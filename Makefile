@@ -32,7 +32,10 @@ CHECKED = $(OBJ)/packages-checked
 # statically and keeps only what it uses. LLVM_LINK=shared is for packagers. A sanitizer needs STATIC= .
 # glibc warns of two functions that LLVM has for "~" in paths, and no stage gives LLVM a path.
 static_STATIC = -static -Wl,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort
-static_LDFLAGS = -no-pie -static-libstdc++ -static-libgcc
+static_LDFLAGS = -no-pie -static-libstdc++ -static-libgcc -L$(OBJ)/llvm/$($(@F)_RUNS)
+static_TRIMMED = $(OBJ)/llvm/done
+prep_RUNS = passes
+lower_RUNS = passes
 STATIC = $($(LLVM_LINK)_STATIC)
 STAGE_LDFLAGS = $(STATIC) $($(LLVM_LINK)_LDFLAGS) -Wl,--gc-sections
 LLVM_LIBS = $$($(LLVM)/bin/llvm-config --link-$(LLVM_LINK) --ldflags --libs passes linker bitwriter) -lz -lzstd
@@ -175,6 +178,9 @@ $(LIBRARY): $(LIB_OBJECTS)
 	rm -f $@
 	$(AR) -rcs $@ $(LIB_OBJECTS)
 
+$(static_TRIMMED): $(CHECKED) scripts/trim-llvm
+	scripts/trim-llvm $(LLVM) $(@D)
+
 $(LIBEXEC)/link: $(LINK_OBJECTS)
 $(LIBEXEC)/prep: $(PREP_OBJECTS)
 $(LIBEXEC)/s2s: $(S2S_OBJECTS)
@@ -184,7 +190,7 @@ $(LIBEXEC)/lower: $(LOWER_OBJECTS)
 $(LIBEXEC)/match: $(MATCH_OBJECTS)
 $(LIBEXEC)/emit: $(EMIT_OBJECTS)
 $(OBJ)/mkbuiltins: $(OBJ)/tools/mkbuiltins/main.o
-$(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(LIBRARY)
+$(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(LIBRARY) $($(LLVM_LINK)_TRIMMED)
 	@mkdir -p $(@D)
 	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@ $$($(OBJECTS_OF) $$(find tools/$(@F) -name '*.c' | sort)) \
 		$(LIBRARY) $(LLVM_LIBS) -lyaml

@@ -20,7 +20,8 @@ LLVMModuleRef empty_module(void);
 /* Moves `source`, which is destroyed, into `destination`. */
 void link_modules(LLVMModuleRef destination, LLVMModuleRef source);
 
-/* Runs a pipeline, in opt's syntax, on the module or on one function. */
+/* Runs a pipeline, in opt's syntax, on the module or on one function. scripts/trim-llvm leaves
+ * some of LLVM's passes without their options. */
 void run_passes(const char *pipeline);
 void run_function_passes(Value function, const char *pipeline);
 

@@ -6,6 +6,7 @@
 #include "lib/ir/legal.h"
 #include "lib/ir/report.h"
 #include "lib/ir/seal.h"
+#include "lib/ir/startup.h"
 #include "lib/process.h"
 #include "lib/version.h"
 
@@ -256,8 +257,7 @@ int stage_end(void)
     add_seal(bitcode, &reports);
     Bytes stream = stream_join(bitcode, &reports);
     write_file(output_path, stream.items, stream.count);
-    free(stream.items);
-    return EXIT_SUCCESS;
+    exit_quickly();
 }
 
 int stage_end_with_binary(Bytes binary)
@@ -266,8 +266,7 @@ int stage_end_with_binary(Bytes binary)
     bytes_append(&binary, reports.items, reports.count);
     refuse_terminal(output_path);
     write_file(output_path, binary.items, binary.count);
-    free(binary.items);
-    return EXIT_SUCCESS;
+    exit_quickly();
 }
 
 void stage_end_with_text(const char *text, size_t size)
