@@ -22,6 +22,8 @@ enum { MAX_OPTIONS = 16, FIRST_LONG_OPTION = 256 };
 
 static StageId running;
 static Bytes reports;
+static Span sealed_reports, unread_bitcode;
+static bool (*is_concern)(Value function);
 static const char *device_option, *disable_option, *time_option, *help_option, *version_option;
 static const char *input_path = "-", *output_path = "-";
 static const char *disabled = "", *lines_option;
@@ -127,9 +129,14 @@ static bool is_recorded(const char *list, const char *text)
     return found;
 }
 
+/* A stage that passes the bitcode on unread leaves only its report. */
 static bool has_run(StageId id)
 {
-    return is_recorded(STAGES_METADATA, stages[id].name);
+    char *line = format_text("\ntool: %s\n", stages[id].name);
+    bool has_report =
+        sealed_reports.size && memmem(sealed_reports.data, sealed_reports.size, line, strlen(line));
+    free(line);
+    return has_report || is_recorded(STAGES_METADATA, stages[id].name);
 }
 
 /* Another tool in the pipe, such as opt, can bring back what a stage has removed. */
@@ -167,7 +174,9 @@ static Stream load(const Bytes *input, bool lazy)
         strncmp(target, EXPLICIT_TARGET, strlen(EXPLICIT_TARGET)) != 0)
         fail("the module is for the target '%s', not for spir64 or " EXPLICIT_TARGET, target);
     choose_device();
-    if (!remove_seal(&stream)) {
+    if (remove_seal(&stream)) {
+        sealed_reports = stream.reports;
+    } else {
         check_reports(stream.reports);
         /* What has been through no stage goes to prep, which verifies as much as it uses. */
         if (!lazy && LLVMGetNamedMetadataNumOperands(ir.module, STAGES_METADATA))
@@ -178,6 +187,28 @@ static Stream load(const Bytes *input, bool lazy)
     if (!lazy) /* whose reading goes on in prep */
         trust_input();
     return stream;
+}
+
+/* If so, the module is loaded without its code. */
+static bool is_idle(const Bytes *input)
+{
+    Stream stream = stream_split(input);
+    if (!is_concern || stream.kind != STREAM_BITCODE || !remove_seal(&stream))
+        return false;
+    load(input, true);
+    bool has_work = !has_run(STAGE_PREP) || (lines_option && !is_recorded(OPTIONS_METADATA, "-g"));
+    FOR_FUNCTIONS (function, ir.module)
+        has_work |= is_concern(function);
+    if (has_work)
+        LLVMDisposeModule(ir.module);
+    else
+        unread_bitcode = stream.payload;
+    return !has_work;
+}
+
+void stage_concerns_only(bool (*test)(Value function))
+{
+    is_concern = test;
 }
 
 static size_t missing_stages(Command *commands)
@@ -213,7 +244,8 @@ void stage_begin(StageId id, int argc, char **argv, const StageOption *options)
 
     input = read_file(input_path);
     input_name = input_label(input_path);
-    Stream stream = load(&input, id == STAGE_PREP);
+    Stream stream = is_idle(&input) ? (Stream){STREAM_BITCODE, unread_bitcode, sealed_reports}
+                                    : load(&input, id == STAGE_PREP);
     input_name = NULL;
     if (is_done(id)) {
         write_file(output_path, input.items, input.count);
@@ -242,17 +274,23 @@ bool extra_checks(void)
     return getenv("GENPIPE_CHECK") != NULL;
 }
 
-int stage_end(void)
+static Span finish_module(void)
 {
     if (!LLVMGetNamedMetadataNumOperands(ir.module, DEVICE_METADATA))
         record(DEVICE_METADATA, ir.device->name);
-    if (!has_run(running))
-        record(STAGES_METADATA, tool_name);
+    for (StageId id = 0; id < STAGE_COUNT; id++)
+        if (!is_recorded(STAGES_METADATA, stages[id].name) && (id == running || has_run(id)))
+            record(STAGES_METADATA, stages[id].name);
     if (lines_option && !is_recorded(OPTIONS_METADATA, "-g"))
         record(OPTIONS_METADATA, "-g");
     if (extra_checks())
         verify_module(true);
-    Span bitcode = write_bitcode(ir.module);
+    return write_bitcode(ir.module);
+}
+
+int stage_end(void)
+{
+    Span bitcode = unread_bitcode.data ? unread_bitcode : finish_module();
     report_write(&reports, running, time_option);
     add_seal(bitcode, &reports);
     Bytes stream = stream_join(bitcode, &reports);

@@ -17,6 +17,10 @@ typedef struct {
  * prep gets a lazy module. */
 void stage_begin(StageId id, int argc, char **argv, const StageOption *options);
 
+/* Before stage_begin: the stage changes only calls to the functions that pass this test. If the
+ * module declares none, its kernels may come without their code, and go on as they came. */
+void stage_concerns_only(bool (*test)(Value function));
+
 /* Writes the stream. */
 int stage_end(void);
 

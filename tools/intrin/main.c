@@ -211,16 +211,31 @@ static void expand_transfer(Value call)
     replace(call, NULL);
 }
 
+static bool is_expect(Value function)
+{
+    return is_intrinsic_named(function, "expect") ||
+           is_intrinsic_named(function, "expect.with.probability");
+}
+
+static bool is_funnel_shift(Value function)
+{
+    return is_intrinsic_named(function, "fshl") || is_intrinsic_named(function, "fshr");
+}
+
+static bool is_expanded(Value function)
+{
+    return is_memory_intrinsic(function) || is_expect(function) || is_funnel_shift(function);
+}
+
 static void expand(Value call, Value callee)
 {
     build_before(call);
     if (is_memory_intrinsic(callee)) {
         expand_transfer(call);
-    } else if (is_intrinsic_named(callee, "expect") ||
-               is_intrinsic_named(callee, "expect.with.probability")) {
+    } else if (is_expect(callee)) {
         report_rewrite("expect");
         replace(call, operand(call, 0));
-    } else if (is_intrinsic_named(callee, "fshl") || is_intrinsic_named(callee, "fshr")) {
+    } else if (is_funnel_shift(callee)) {
         bool kept = is_native_rotation(call);
         report_rewrite(kept ? "rotate-kept" : "funnel-shift");
         if (!kept && operand(call, 0) == operand(call, 1))
@@ -234,6 +249,7 @@ static void expand(Value call, Value callee)
 
 int main(int argc, char **argv)
 {
+    stage_concerns_only(is_expanded);
     stage_begin(STAGE_INTRIN, argc, argv, NULL);
     FOR_KERNELS (kernel) {
         report_select(kernel);

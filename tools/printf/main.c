@@ -223,6 +223,11 @@ static void expand_call(Value call, bool has_buffer)
     free(record.fields.items);
 }
 
+static bool is_printf(Value function)
+{
+    return !strcmp(name_of(function), "printf") || !strcmp(name_of(function), PRINTF_TO_BUFFER);
+}
+
 int main(int argc, char **argv)
 {
     static const char *is_quiet, *level;
@@ -232,6 +237,7 @@ int main(int argc, char **argv)
         {"warnings", 'W', "error", "make that an error", &level},
         {0},
     };
+    stage_concerns_only(is_printf);
     stage_begin(STAGE_PRINTF, argc, argv, options);
     if (level && strcmp(level, "error") != 0)
         fail_usage("-W takes only 'error'");
