@@ -131,8 +131,10 @@ int main(int argc, char **argv)
     trust_input();
     use_own_layout();
     LLVMParseCommandLineOptions(2, (const char *[]){"prep", UNROLL_THRESHOLD}, NULL);
-    FOR_KERNELS (kernel)
+    FOR_KERNELS (kernel) {
         check_arguments(kernel);
+        replace_stub(kernel);
+    }
     replace_builtin_calls();
     pass_images_by_handle();
     link_builtins();

@@ -26,6 +26,9 @@ void share_thread_ids(Value kernel);
 /* arrays.c: false if it has changed nothing. */
 bool index_arrays_by_selects(Value kernel);
 
+/* stubs.c: moves the kernel's body into it, if clang has kept them apart. */
+void replace_stub(Value kernel);
+
 /* generic.c */
 
 /* The same for a builtin that takes a generic pointer. */
