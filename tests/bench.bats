@@ -21,6 +21,13 @@ has_goal() {
     done
 }
 
+@test "IGC's sorts, which use smov on skl, agree with PoCL" {
+    cd "$BATS_TEST_TMPDIR"
+    on_pocl "$BUILD/tests/launch" "$ROOT/tests/workloads/sorting.cl" >expected
+    GENPIPE_DEVICE=skl with_igc "$BUILD/tests/launch" "$ROOT/tests/workloads/sorting.cl" >actual
+    same_output expected actual
+}
+
 @test "the report takes geometric means, and more speed-up is better" {
     run -0 report 'bitcode tgllp a 1 3' 'bitcode skl b 2 54'
     has_goal 'bitcode, statistic: mean, value: 9, required: 6, required_holds: true, aim: 10, aim_holds: false'

@@ -217,6 +217,18 @@ static void decode_targets(const KernelView *view, Instruction *instruction)
     instruction->uip = targets[1];
 }
 
+/* An smov is a mov whose predicate is its second source (createSmov in IGC's Optimizer.cpp). */
+static const char *decode_scattered_move(Instruction *instruction)
+{
+    if (instruction->predicate || instruction->operands[1].file != FILE_IMMEDIATE)
+        return "unknown instruction: this form of smov is not simulated";
+    instruction->excluded_channels = ~instruction->operands[1].immediate;
+    instruction->operands[1] = (Operand){0};
+    instruction->source_count = 1;
+    instruction->opcode = OP_MOV;
+    return NULL;
+}
+
 static bool is_copy(const Instruction *instruction)
 {
     bool is_select = instruction->opcode == OP_SEL && !instruction->condition;
@@ -336,6 +348,8 @@ const char *decode_instruction(const KernelView *view, uint32_t offset, const Mo
         .uses_accumulator = opcode_facts[opcode].traits & READS_ACCUMULATOR,
     };
     const char *problem = decode_operands(view, instruction);
+    if (opcode == OP_SMOV && !problem)
+        problem = decode_scattered_move(instruction);
     if (instruction->kind == KIND_SEND)
         decode_descriptors(view, instruction);
     if (opcode == OP_MATH && function == MATH_DIVIDE) /* the remainders follow the quotients */

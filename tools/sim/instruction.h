@@ -122,6 +122,7 @@ typedef enum {
     OP_SENDS = 79,
     OP_SHL = 82,
     OP_SHR = 83,
+    OP_SMOV = 84,
     OP_SUBB = 86,
     OP_SYNC = 87,
     OP_WAIT = 88,
@@ -239,6 +240,7 @@ typedef struct Instruction {
     uint8_t opcode, kind, function;
     uint8_t lanes, first_lane;
     uint8_t predicate, condition;
+    uint32_t excluded_channels; /* by an smov */
     uint8_t flag; /* f0.0, f0.1, f1.0, f1.1 are 0 to 3 */
     uint8_t source_count;
     uint8_t distance, token_use, token;

@@ -32,7 +32,7 @@ static uint32_t combine_groups(uint32_t flags, unsigned size, bool needs_all)
 uint32_t predicated_channels(const Thread *thread, const Instruction *instruction)
 {
     if (!instruction->predicate)
-        return UINT32_MAX;
+        return ~instruction->excluded_channels;
     const uint8_t *registers = thread->registers + AT_FLAGS;
     unsigned shift = instruction->flag % 2 * 16;
     uint32_t both[] = {load_dword(registers) >> shift, load_dword(registers + 4) >> shift};

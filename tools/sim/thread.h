@@ -95,7 +95,7 @@ uint32_t predicated_channels(const Thread *thread, const Instruction *instructio
 /* In these two masks, bit 0 is the instruction's first channel. */
 static inline uint32_t predicated_lanes(const Thread *thread, const Instruction *instruction)
 {
-    if (!instruction->predicate)
+    if (!instruction->predicate && !instruction->excluded_channels)
         return UINT32_MAX;
     return predicated_channels(thread, instruction) >> instruction->first_lane;
 }
