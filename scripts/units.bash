@@ -71,15 +71,16 @@ ocloc_command() {
         -out_dir "${1%/*}" -output "${1##*/}" -output_no_suffix -file "${@:2}")
 }
 
-# Leaves igc.zebin, igc.spv and ocloc's messages, igc.log, in the folder `work`, unless they are there.
+# compile_with_igc [RUNNER...]: leaves igc.zebin, igc.spv and ocloc's messages, igc.log, in the folder
+# `work`. Without a runner, it does nothing if they are there.
 # shellcheck disable=SC2154 # set by the script
 compile_with_igc() {
     local recipe
     recipe=$(cksum <"$source")$option_text
-    [[ $recipe != "$(cat "$work/igc.recipe" 2>/dev/null)" ]] || return 0
-    rm -f "$work"/igc.*
+    [[ $recipe == "$(cat "$work/igc.recipe" 2>/dev/null)" ]] || rm -f "$work"/igc.*
+    [[ $# -gt 0 || ! -e $work/igc.recipe ]] || return 0
     ocloc_command "$work/igc" "$source"
-    "${ocloc[@]}" >"$work/igc.log" || die "ocloc failed: $(tail "$work/igc.log")"
+    "$@" "${ocloc[@]}" >"$work/igc.log" || die "ocloc failed: $(tail "$work/igc.log")"
     mv "$work/igc" "$work/igc.zebin"
     echo "$recipe" >"$work/igc.recipe"
 }

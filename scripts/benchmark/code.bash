@@ -4,7 +4,7 @@
 # IGC's results and counts stay good until the launches or the simulator change.
 launch_with_igc_once() {
     local recipe
-    recipe=$(cat "$script" "$ROOT"/tests/corpus/*.common "$ROOT"/{tools/sim,tests/launch}/* | cksum)
+    recipe=$(cat "$script" "$ROOT"/tests/corpus/*.common "$ROOT"/tools/{sim,launch}/* | cksum)
     [[ $recipe != "$(cat "$work/igc.launched" 2>/dev/null)" ]] || return 0
     launch_with igc
     echo "$recipe" >"$work/igc.launched"

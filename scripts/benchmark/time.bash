@@ -9,30 +9,31 @@ GROWING_KERNELS=(straight:1000 branchy:100 looping:30 spilling:200)
 
 # Sets `milliseconds` to the user and system time of all the children that this shell has reaped.
 read_clock() {
-    times >"$work/times"
+    times >"$results/times"
     local user system
-    { read -r _ && read -r user system; } <"$work/times"
+    { read -r _ && read -r user system; } <"$results/times"
     milliseconds=$(((${user%m*} + ${system%m*}) * 60000))
     user=${user#*m} system=${system#*m}
     milliseconds=$((milliseconds + 10#${user//[.s]/} + 10#${system//[.s]/}))
 }
 
 # measure NAME COMMAND...: sets seconds[NAME] to its time per run, and mebibytes[NAME] to the peak of
-# its largest process. The first run, which warms the page cache, counts only if it is long.
+# its largest process. The first run, which warms the page cache, counts only if it is long; the
+# others print nothing.
 measure() {
     local name=$1 runs=1 start milliseconds peak
     shift
     read_clock
     start=$milliseconds
-    env time --output="$work/memory" --format=%M "$@" >"$work/output"
+    env time --output="$results/memory" --format=%M "$@"
     read_clock
     ((milliseconds - start >= MIN_MILLISECONDS)) || runs=0 start=$milliseconds
     while ((milliseconds - start < MIN_MILLISECONDS)); do
-        "$@" >"$work/output"
+        "$@" >/dev/null
         runs=$((runs + 1))
         read_clock
     done
-    read -r peak <"$work/memory"
+    read -r peak <"$results/memory"
     printf -v "seconds[$name]" %.5f "$((1000 * (milliseconds - start) / runs))e-6"
     mebibytes[$name]=$(((peak + 512) / 1024))
 }
@@ -52,15 +53,16 @@ on_units() {
 }
 
 time_unit() {
+    local cache=$BUILD/corpus/$GENPIPE_DEVICE/$1
     open_unit "$1"
     genpipe cc "${options[@]}" --emit-llvm "$source" -o "$work/front.bc"
     measure source genpipe cc "${options[@]}" "$source" -o "$work/ours"
-    ocloc_command "$work/whole" "$source"
-    measure igc_source "${ocloc[@]}"
+    mkdir -p "$cache"
+    work=$cache compile_with_igc measure igc_source
     measure bitcode genpipe cc "${options[@]}" "$work/front.bc" -o "$work/ours"
-    ocloc_command "$work/back" "$work/whole.spv" -spirv_input
+    ocloc_command "$work/back" "$cache/igc.spv" -spirv_input
     measure igc_spirv "${ocloc[@]}"
-    measure spirv genpipe cc "${options[@]}" "$work/whole.spv" -o "$work/ours"
+    measure spirv genpipe cc "${options[@]}" "$cache/igc.spv" -o "$work/ours"
 
     record bitcode "$1" "${seconds[bitcode]}" "${seconds[igc_spirv]}"
     record spirv "$1" "${seconds[spirv]}" "${seconds[igc_spirv]}"
@@ -79,7 +81,7 @@ time_stages() {
     measure clang genpipe cc "${options[@]}" --emit-llvm "$source" -o "$work/stream"
     record stage "$1/clang" "${seconds[clang]}"
     for stage in "${STAGES[@]}"; do
-        measure "$stage" "$BUILD/libexec/genpipe/$stage" -o - -- "$work/stream"
+        measure "$stage" "$BUILD/libexec/genpipe/$stage" -o - -- "$work/stream" >"$work/output"
         record stage "$1/$stage" "${seconds[$stage]}"
         mv "$work/output" "$work/stream"
     done
