@@ -181,6 +181,9 @@ void add_fence(Code *code, const Inst *inst, bool acquires)
         add_image_fence(code, inst);
         return;
     }
+    if (is_local &&
+        !ir.device->has_local_fence) /* there local memory is in order, and IGC sends none */
+        return;
     if (ir.device->scoreboard != SCOREBOARD_IN_HARDWARE &&
         (acquires || (is_local && ir.device->has_lsc)))
         add_sync(code, SYNC_WRITES);

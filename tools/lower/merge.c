@@ -3,6 +3,8 @@
 #include "lib/ir/stage.h"
 #include "tools/lower/linear.h"
 
+#include <string.h>
+
 /* Moving an access far keeps its registers taken for long. */
 enum { MAX_DISTANCE = 150, MAX_GROUPS = 16, MAX_MEMBERS = 64, MAX_BYTES = 4 * MAX_ACCESS_DWORDS };
 
@@ -20,8 +22,9 @@ typedef struct {
 typedef struct {
     Linear base;
     Member members[MAX_MEMBERS];
-    unsigned count;
-    Range touched; /* by the stores that a further load would have to pass */
+    Range
+        written[MAX_MEMBERS]; /* by the stores from that base which its members may have to pass */
+    unsigned count, written_count;
 } Group;
 
 typedef struct {
@@ -158,13 +161,19 @@ static bool is_restricted(Value access)
                                        attribute_kind("noalias"));
 }
 
+static bool reads_constants(Value access)
+{
+    return !is_store(access) &&
+           (is_invariant_load(access) || space_of(pointer_of(access)) == SPACE_CONSTANT);
+}
+
 /* Of an access from another base. */
 static bool may_overlap(const Group *group, Value access, const Linear *address)
 {
     Value own = group->members->access, a = pointer_of(own), b = pointer_of(access);
     bool are_surfaces =
         MIN(space_of(a), space_of(b)) >= SPACE_SURFACE && space_of(a) != space_of(b);
-    return may_share_memory(a, b) &&
+    return may_share_memory(a, b) && !reads_constants(own) && !reads_constants(access) &&
            !(are_surfaces && (is_restricted(own) || is_restricted(access))) &&
            !(group->base.root != address->root && is_own_object(group->base.root) &&
              is_own_object(address->root));
@@ -175,22 +184,57 @@ static bool overlap(Range a, Range b)
     return a.start < b.end && b.start < a.end;
 }
 
-static Range hull(Range a, Range b)
+static bool has_stores(const Group *group)
 {
-    return a.start == a.end ? b : (Range){MIN(a.start, b.start), MAX(a.end, b.end)};
+    return group->count && is_store(group->members->access);
 }
 
-/* Earlier stores may be moved down to it. */
-static Range reach_of_store(Range bytes)
+static void note_store(Merger *m, Group *group, Range bytes)
 {
-    return (Range){bytes.start - MAX_BYTES + 1, bytes.end + MAX_BYTES - 1};
+    if (group->written_count == MAX_MEMBERS)
+        close_group(m, group);
+    else
+        group->written[group->written_count++] = bytes;
 }
 
-static bool overlaps_member(const Group *group, Range bytes)
+/* Whether the group's accesses cannot move past this one, from the same base, or to its place. */
+static bool conflicts(const Group *group, const Member *member)
 {
-    for (unsigned i = 0; i < group->count; i++)
-        if (overlap(group->members[i].bytes, bytes))
+    for (unsigned i = 0;
+         (has_stores(group) || !is_store(member->access)) && i < group->written_count; i++)
+        if (overlap(group->written[i], member->bytes))
             return true;
+    return group->count == MAX_MEMBERS;
+}
+
+/* Stores from the same base that are still open may yet move down past these loads. */
+static void open_group(Merger *m, Group *group, const Linear *base)
+{
+    close_group(m, group);
+    group->base = *base;
+    group->written_count = 0;
+    for (const Group *other = m->groups; other < m->groups + MAX_GROUPS; other++)
+        if (has_stores(other) && have_same_base(&other->base, base))
+            memcpy(group->written, other->written,
+                   (group->written_count = other->written_count) * sizeof(Range));
+}
+
+/* Nothing has touched the bytes of an open store since. */
+static bool take_from_store(Merger *m, const Member *reader, const Linear *address)
+{
+    for (const Group *group = m->groups; group < m->groups + MAX_GROUPS; group++) {
+        if (!has_stores(group) || !have_same_base(&group->base, address))
+            continue;
+        for (const Member *member = group->members; member < group->members + group->count;
+             member++)
+            if (member->bytes.start == reader->bytes.start &&
+                accessed_type(member->access) == type_of(reader->access)) {
+                LLVMReplaceAllUsesWith(reader->access, operand(member->access, 0));
+                PUSH(m->merged, reader->access);
+                report_rewrite("merge-loads");
+                return true;
+            }
+    }
     return false;
 }
 
@@ -199,32 +243,29 @@ static void visit_access(Merger *m, Value access, unsigned position)
     Linear address = linear_address(pointer_of(access));
     Member member = {access, {address.offset, address.offset + size_of(access)}, position};
     Group *own = NULL, *oldest = m->groups;
+    if (!is_store(access) && can_merge(access) && take_from_store(m, &member, &address))
+        return;
     for (Group *group = m->groups; group < m->groups + MAX_GROUPS; group++) {
-        if (group->count && position - group->members->position > MAX_DISTANCE)
-            close_group(m, group);
-        bool has_stores = group->count && is_store(group->members->access);
         bool is_near = group->count && have_same_base(&group->base, &address);
-        bool joins = is_near && has_stores == is_store(access);
-        if (is_near && !has_stores && is_store(access))
-            group->touched = hull(group->touched, reach_of_store(member.bytes));
-        else if (is_near ? (has_stores ? overlaps_member(group, member.bytes)
-                                       : overlap(group->touched, member.bytes)) ||
-                               group->count == MAX_MEMBERS
-                         : group->count && (has_stores || is_store(access)) &&
-                               may_overlap(group, access, &address))
+        if (group->count && (position - group->members->position > MAX_DISTANCE ||
+                             (is_near ? conflicts(group, &member)
+                                      : (has_stores(group) || is_store(access)) &&
+                                            may_overlap(group, access, &address))))
             close_group(m, group);
-        own = joins ? group : own;
+        if (is_near && group->count && is_store(access))
+            note_store(m, group, member.bytes);
+        if (is_near && group->count && has_stores(group) == is_store(access))
+            own = group;
         if (oldest->count &&
             (!group->count || group->members->position < oldest->members->position))
             oldest = group;
     }
     if (!can_merge(access))
         return;
-    if (!own)
-        close_group(m, own = oldest);
-    if (!own->count) {
-        own->base = address;
-        own->touched = (Range){0};
+    if (!own) {
+        open_group(m, own = oldest, &address);
+        if (is_store(access))
+            note_store(m, own, member.bytes);
     }
     own->members[own->count++] = member;
 }

@@ -5,7 +5,8 @@
 #include "tools/prep/prep.h"
 
 /* Costs are in instructions. A message with a variable index touches more cache lines. */
-enum { MAX_ARRAY_BYTES = 128, CHOICE_COST = 2, FIXED_ACCESS_COST = 8, INDEXED_ACCESS_COST = 24 };
+enum { MAX_ARRAY_BYTES = 128, MAX_UNROLLED_BYTES = 384 };
+enum { CHOICE_COST = 2, FIXED_ACCESS_COST = 8, INDEXED_ACCESS_COST = 24 };
 
 typedef struct {
     uint64_t bytes;
@@ -80,6 +81,38 @@ static bool is_aligned_for(const Array *array, Value alloca)
         if (size_in_memory(accessed_type(*access)) > LLVMGetAlignment(alloca))
             return false;
     return true;
+}
+
+/* Made of constants and of phis that start as one. */
+static bool is_counted(Value index, int depth)
+{
+    enum { MAX_DEPTH = 6 };
+    if (LLVMIsAPHINode(index))
+        return LLVMCountIncoming(index) == 2 &&
+               (LLVMIsAConstantInt(operand(index, 0)) || LLVMIsAConstantInt(operand(index, 1)));
+    if (!LLVMIsABinaryOperator(index) && !LLVMIsACastInst(index) &&
+        !LLVMIsAGetElementPtrInst(index))
+        return LLVMIsAConstantInt(index) || LLVMIsAAllocaInst(index);
+    for (int i = 0; i < LLVMGetNumOperands(index); i++)
+        if (depth == MAX_DEPTH || !is_counted(operand(index, i), depth + 1))
+            return false;
+    return true;
+}
+
+bool has_array_indexed_by_counter(Value kernel)
+{
+    bool found = false;
+    FOR_INSTRUCTIONS (alloca, LLVMGetEntryBasicBlock(kernel)) {
+        if (found || !LLVMIsAAllocaInst(alloca))
+            continue;
+        Array array = {.bytes = size_in_memory(LLVMGetAllocatedType(alloca))};
+        found = array.bytes <= MAX_UNROLLED_BYTES && find_accesses(&array, alloca, false) &&
+                array.indexed.count;
+        FOR_EACH (access, array.indexed)
+            found = found && is_counted(operand(*access, address_index(*access)), 0);
+        free(array.indexed.items);
+    }
+    return found;
 }
 
 bool index_arrays_by_selects(Value kernel)

@@ -28,8 +28,10 @@ enum { MAX_GENERIC_ROUNDS = 4 };
     "loop-mssa(licm<no-allowspeculation>,loop-rotate,licm),loop(loop-deletion,loop-unroll-full),"  \
     "sroa,early-cse<memssa>," COMBINE ",simplifycfg"
 
-/* Four times LLVM's own: a tile's loops must unroll for its loads to merge. More gained nothing. */
+/* The first is four times LLVM's own, as a tile's loops must unroll for its loads to merge. The
+ * second is for a kernel that still indexes a private array which would fit its registers. */
 #define UNROLL_THRESHOLD "-unroll-threshold=600"
+#define ARRAY_UNROLL_THRESHOLD "-unroll-threshold=3000"
 
 /* Linking into an empty module reads only the functions that the kernels reach. */
 static void load_what_kernels_reach(void)
@@ -105,6 +107,12 @@ static void simplify(Value kernel, const char *pipeline)
         run_function_passes(kernel, COMBINE "," AFTER_INLINING);
 }
 
+static void unroll(Value kernel, const char *threshold)
+{
+    LLVMParseCommandLineOptions(2, (const char *[]){"prep", threshold}, NULL);
+    simplify(kernel, FOR_LOOPS);
+}
+
 static bool declares_intrinsic(const char *prefix)
 {
     FOR_FUNCTIONS (function, ir.module)
@@ -130,7 +138,6 @@ int main(int argc, char **argv)
     admit_module();
     trust_input();
     use_own_layout();
-    LLVMParseCommandLineOptions(2, (const char *[]){"prep", UNROLL_THRESHOLD}, NULL);
     FOR_KERNELS (kernel) {
         check_arguments(kernel);
         replace_stub(kernel);
@@ -149,7 +156,9 @@ int main(int argc, char **argv)
             share_thread_ids(kernel);
         simplify(kernel, AFTER_INLINING);
         if (has_loop(kernel))
-            simplify(kernel, FOR_LOOPS);
+            unroll(kernel, UNROLL_THRESHOLD);
+        if (has_loop(kernel) && has_array_indexed_by_counter(kernel))
+            unroll(kernel, ARRAY_UNROLL_THRESHOLD);
         if (!is_explicit(kernel) && index_arrays_by_selects(kernel))
             simplify(kernel, "sroa,early-cse," COMBINE);
     }

@@ -28,6 +28,8 @@ bool index_arrays_by_selects(Value kernel);
 
 /* stubs.c: moves the kernel's body into it, if clang has kept them apart. */
 void replace_stub(Value kernel);
+/* Whether unrolling more could free one from memory. */
+bool has_array_indexed_by_counter(Value kernel);
 
 /* generic.c */
 
