@@ -66,6 +66,9 @@ static bool select_and_schedule(Kernel *kernel, bool use_scalars)
     if (use_scalars && kernel->scalar_grfs > MAX_SCALAR_GRFS)
         return false;
     schedule_for_pressure(kernel, vector_capacity(kernel, 16));
+    int excess = registers_to_free(kernel);
+    if (excess && sink_into_loops(kernel, excess))
+        schedule_for_pressure(kernel, vector_capacity(kernel, 16));
     choose_width(kernel, limits);
     if (use_scalars && !has_room_for_vectors(kernel))
         return false;

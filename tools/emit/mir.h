@@ -346,6 +346,7 @@ void assign_and_check_vectors(Kernel *kernel);
 void select_instructions(Kernel *kernel, bool use_scalars);
 void find_liveness(Kernel *kernel);
 void schedule_for_pressure(Kernel *kernel, int above);
+bool sink_into_loops(Kernel *kernel, int excess); /* if that frees so many registers */
 void schedule_for_latency(Kernel *kernel, Pressure limit);
 void assign_flags(Kernel *kernel);
 void assign_scalars(Kernel *kernel); /* gives places; assign_vectors rewrites the operands */

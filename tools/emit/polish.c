@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WINDOW = 16 };
+enum { WINDOW = 16, FILL_WINDOW = 64 };
 
 static bool ends_run(const Native *native)
 {
@@ -29,27 +29,46 @@ static bool writes_source_of(const Native *earlier, const Native *later)
 static bool is_plain(const Native *native)
 {
     for (int i = 0; i < native->source_count; i++)
-        if (native->sources[i].file != REGION_GRF && native->sources[i].file != REGION_IMMEDIATE)
+        if (native->sources[i].file == REGION_ARF || is_indirect(&native->sources[i]))
             return false;
     return !native->predicate && !native->condition && !native->writes_accumulator &&
            !native->symbol;
 }
 
-/* A message waits for the move that stages its address. That goes halfway to what it depends on. */
-static void stage_early(const Code *code, Native *move)
+/* Whether `earlier` may write the slot that `later` fills from, or names the scratch surface anew.
+ */
+static bool affects_fill(const Native *earlier, const Native *later)
 {
-    if ((move->op != OP_MOV && move->op != OP_SHR) || move->result.file != REGION_GRF ||
-        move->result.value < staging_start(code->kernel) || !move->inst ||
-        !move->inst->access.address_words || !is_plain(move))
+    const Inst *store = earlier->inst, *fill = later->inst;
+    if (fill->op != OP_FILL || (earlier->op != OP_SEND && earlier->result.file != REGION_ARF))
+        return false;
+    if (!store || earlier->op != OP_SEND)
+        return !store || earlier->result.value / GRF_BYTES == ARF_ADDRESS;
+    return store->op == OP_SPILL ? abs((int)(store->result.value - fill->sources->value)) < 2
+                                 : store->op == OP_STORE && store->access.memory == MEMORY_PRIVATE;
+}
+
+/* A message waits for what stages its address, and the next instruction often for a fill. Those go
+ * up, but stay clear of what they depend on. */
+static void start_early(const Code *code, Native *native)
+{
+    const Inst *inst = native->inst;
+    bool fills = inst && inst->op == OP_FILL && (native->op == OP_SEND || native->op == OP_ADD);
+    bool stages =
+        inst && inst->access.address_words && (native->op == OP_MOV || native->op == OP_SHR) &&
+        native->result.file == REGION_GRF && native->result.value >= staging_start(code->kernel);
+    if ((!fills && !stages) || !is_plain(native))
         return;
-    Native *place = move;
-    while (place > code->natives.items && move - place < WINDOW && !ends_run(place - 1) &&
-           !writes_source_of(place - 1, move) && !writes_source_of(move, place - 1) &&
-           !meet(extent_of(place - 1, -1), extent_of(move, -1)))
+    Native *place = native;
+    while (place > code->natives.items && native - place < (fills ? FILL_WINDOW : WINDOW) &&
+           !ends_run(place - 1) && !writes_source_of(place - 1, native) &&
+           !writes_source_of(native, place - 1) &&
+           !meet(extent_of(place - 1, -1), extent_of(native, -1)) &&
+           !affects_fill(place - 1, native))
         place--;
-    place += (move - place) / 2;
-    Native moved = *move;
-    memmove(place + 1, place, (move - place) * sizeof *place);
+    place += fills ? 0 : (native - place) / 2;
+    Native moved = *native;
+    memmove(place + 1, place, (native - place) * sizeof *place);
     *place = moved;
 }
 
@@ -92,7 +111,7 @@ void polish(Code *code)
     Native *run = code->natives.items;
     FOR_EACH (native, code->natives) {
         if (!ends_run(native) && native != &LAST(code->natives)) {
-            stage_early(code, native);
+            start_early(code, native);
         } else if (ir.device->scoreboard == SCOREBOARD_OF_TWO_PIPES) {
             balance_pipes(run, native);
             run = native;

@@ -60,6 +60,14 @@ static unsigned best_width(const Kernel *kernel, Limits limits)
     return simd;
 }
 
+int registers_to_free(const Kernel *kernel)
+{
+    int needed = total(needed_registers(kernel));
+    if (needed > vector_capacity(kernel, MAX(kernel->required_simd, NARROWEST)))
+        return 1;
+    return kernel->required_simd ? 0 : MAX(needed - vector_capacity(kernel, 2 * NARROWEST), 0);
+}
+
 /* Twice the registers leave half the threads, so that is only done against spills, and only if the
  * work-group still has room. */
 void choose_width(Kernel *kernel, Limits limits)
