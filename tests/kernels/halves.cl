@@ -22,8 +22,9 @@ kernel void tests(global half4 *as, global half4 *bs, global ushort4 *cs, global
     COMPARE(islessequal)
     COMPARE(islessgreater)
     COMPARE(isordered)
-    COMPARE(isunordered) CLASSIFY(isnan) CLASSIFY(isinf) CLASSIFY(isfinite) CLASSIFY(isnormal)
-        CLASSIFY(signbit) PUT(select(a, b, c));
+    COMPARE(isunordered)
+    CLASSIFY(isnan)
+    CLASSIFY(isinf) CLASSIFY(isfinite) CLASSIFY(isnormal) CLASSIFY(signbit) PUT(select(a, b, c));
     PUT((half4)(select(a.x, b.x, c.x), select(a.y, b.y, (short)c.y),
                 select(a.hi, b.hi, as_short2(c.hi))));
     PUT(bitselect(a, b, as_half4(c)));

@@ -63,7 +63,8 @@ __attribute__((noinline)) float4 pixel(read_only image2d_t image, sampler_t samp
     return read_imagef(image, sampler, (int2)(x, 0));
 }
 
-// launch: handles image2d(R,FLOAT,2,1):5,7 image2d(R,FLOAT,1,1) sampler(CLAMP,NEAREST) float[2]:9 ==0,7
+// launch: handles image2d(R,FLOAT,2,1):5,7 image2d(R,FLOAT,1,1) sampler(CLAMP,NEAREST) \
+//     float[2]:9 ==0,7
 kernel void handles(read_only image2d_t image, write_only image2d_t unused, sampler_t border,
                     global float *out)
 {
