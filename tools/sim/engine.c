@@ -48,6 +48,7 @@ enum {
 };
 
 enum { MAX_COMMAND_DWORDS = 255 + 2, CONTEXT_REGISTERS = 0x1000, STATUS_IDLE = 0x100 };
+enum { MAX_BATCH_COMMANDS = 1 << 22 };
 enum { SYSTOLIC_MODE = 7, LARGE_REGISTERS = 15 };
 enum { WRITE_IMMEDIATE = 1, WRITE_TIMESTAMP = 3 };
 
@@ -243,7 +244,9 @@ static void run_batch(Engine *engine, uint64_t address)
 {
     Cursor cursor = {address, false};
     uint64_t caller = 0; /* where a second-level batch returns to */
-    for (;;) {
+    for (uint32_t commands = 0;; commands++) {
+        if (commands > MAX_BATCH_COMMANDS)
+            engine_fail("a batch of commands does not end");
         Packet packet;
         read_packet(engine, &cursor, &packet);
         if (packet.opcode == MI_BATCH_BUFFER_START) {
@@ -287,7 +290,9 @@ static void run_context(Engine *engine, uint32_t window)
     uint32_t start = *find_register(engine, window + RING_START);
     uint32_t tail = *find_register(engine, window + RING_TAIL);
     uint32_t size = (field(*find_register(engine, window + RING_CONTROL), 20, 12) + 1) * PAGE_BYTES;
-    while (engine->ring_head != tail) {
+    for (uint32_t commands = 0; engine->ring_head != tail; commands++) {
+        if (commands > size / 4)
+            engine_fail("no command of the ring ends at its tail, %#x", tail);
         Cursor cursor = {start + engine->ring_head, true};
         Packet packet;
         read_packet(engine, &cursor, &packet);

@@ -22,6 +22,8 @@ static void read_descriptor(Launch *launch, Walker *walker, const uint32_t *word
 
 static void allocate_payloads(const Launch *launch, Walker *walker, uint32_t bytes)
 {
+    if (!launch->group_threads)
+        engine_fail("launch %u: its groups have no threads", launch->number);
     if (REGISTER_BYTES + bytes > launch->register_bytes)
         engine_fail("launch %u: the payload does not fit in the registers", launch->number);
     walker->payload_bytes = bytes;
