@@ -13,6 +13,7 @@ SOURCES=(pipe.cl private.cl atomics.cl printf.cl calls.cl c11_atomics.cl ../dama
 MODULES=(ids.ll attributes.ll stages.ll threads.cpp kernels/reduce.cpp kernels/transpose.cpp)
 KINDS=(bitcode stream ir spirv explicit protocol stream ir zebin report link explicit-ir stream)
 CPU_SECONDS=10 WALL_SECONDS=120 MEMORY_KIB=4000000
+[[ ! ${ASAN_OPTIONS:-} ]] || CPU_SECONDS=60
 
 # save_streams NAME: NAME.N is the input of stage N, and NAME.N.ll its text.
 save_streams() {

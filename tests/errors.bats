@@ -63,6 +63,7 @@ bad_ir() {
     fails 1 'the input is empty' report bad.bc
     cc_fails 1 'bad.cl: the input is empty' bad.cl
     cc_fails 1 'bad.ll: the input is empty' bad.ll
+    cc_fails 1 'the input is empty' - </dev/null
 }
 
 @test "input that is not bitcode" {

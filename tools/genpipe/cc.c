@@ -295,6 +295,8 @@ int cc_command(int argc, char **argv)
     bool is_stdin = !strcmp(request.input, "-"), is_ready = has_suffix(request.input, ".bc");
     bool is_fed = is_stdin || (is_ready && request.emit_llvm);
     Bytes input = is_fed ? read_file(request.input) : (Bytes){0};
+    if (is_stdin && !input.count) /* what a command that has failed leaves in a pipe */
+        fail("the input is empty");
     is_ready |= is_stdin && is_bitcode(&input);
 
     size_t count = 0;

@@ -236,6 +236,8 @@ cl_int start_cc(Call *call, Build *build)
 cl_int finish_cc(Call *call, Blob input, Build *build, cl_program_binary_type type)
 {
     call->has_failed |= !input.data;
+    if (!input.size) /* cc refuses empty input, and OpenCL does not */
+        input = (Blob){(unsigned char *)"\n", 1};
     add_word(call, "-");
     add_word(call, "-o");
     add_word(call, "-");
