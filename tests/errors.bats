@@ -367,6 +367,36 @@ END
     [[ $found == 'prep: error: bad.bc: '*'from a later LLVM'*'Incompatible epoch'* ]]
 }
 
+@test "a row's move with a size that does not exist" {
+    # shellcheck source=tests/explicit/module.bash
+    source "$ROOT/tests/explicit/module.bash"
+    make_module "$EXPLICIT/threads.cpp" threads
+    genpipe lower threads.bc | llvm-dis-22 |
+        sed -E '/call .*@gen.move/s/i32 [0-9]+(, i32 [0-9]+, i32 [0-9]+\))/i32 0\1/' | llvm-as-22 -o bad.bc
+    fails 1 '.*there is no such region' emit bad.bc
+}
+
+# dwords NUMBER...: in little-endian bytes.
+dwords() {
+    local number shift
+    for number; do
+        for shift in 0 8 16 24; do printf %b "\\$(printf %03o $((number >> shift & 255)))"; done
+    done
+}
+
+@test "the simulator stops at a ring whose commands never reach its tail" {
+    {
+        for page in 0 1 2 3; do dwords 2 0 16 0 $page $((page << 12 | 1)) 0; done
+        # The ring's tail, a context, and its submission.
+        for write in '0x2030 2' '0x2510 0x1000' '0x2550 1'; do
+            # shellcheck disable=SC2086 # a register and its value
+            dwords 0 0 12 1 $write
+        done
+    } >traffic
+    run -1 timeout 60 genpipe sim -- "$BUILD/tests/damage/traffic" replay traffic
+    [[ $output == 'sim: error: no command of the ring ends at its tail'* ]]
+}
+
 @test "a sample of damaged inputs gives no signal, no hang and no output on failure" {
     DAMAGE_FOLDER=$PWD "$ROOT/scripts/damage" "$BUILD" 0+260
 }

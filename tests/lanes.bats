@@ -61,7 +61,7 @@ END
     }
     [ "$(sized 16 | figure simd k)" -eq 16 ]
     run -1 sized 4
-    [[ $output == *':1: the sub-group size must be 8, 16 or 32' ]]
+    [[ $output == *':1: error: the sub-group size must be 8, 16 or 32' ]]
 }
 
 @test "integer dot products" {
