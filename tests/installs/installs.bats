@@ -9,6 +9,7 @@ load ../guides
 setup() {
     cd "$BATS_TEST_TMPDIR" || return
     unset MAKEFLAGS MAKELEVEL MFLAGS
+    export -n BUILD
     # The PATH of a user: without our build, and without the inner parts of bats.
     PATH=$(tr : '\n' <<<"$PATH" | grep -v -x -F -e "$BUILD/bin" -e "$BATS_LIBEXEC" | paste -s -d :)
     STRICT=(-s -j "$(nproc)" CFLAGS=-O0 WARNINGS='-Wall -Wextra -Werror')
@@ -46,7 +47,7 @@ works() {
     (cd empty && PATH=$OLDPWD/prefix/bin:$PATH follow "$ROOT/docs/architecture.md") >printed
     shows "$ROOT/docs/architecture.md" printed
     for guide in "$ROOT"/docs/adding-a-{rewrite,device}.md; do
-        (cd source && follow "$guide") >printed
+        (cd source && follow "$guide") >printed || { cat printed && false; }
         shows "$guide" printed
     done
     rm -r source
