@@ -100,3 +100,18 @@ END
     run -1 genpipe cc -d tgllp k.cl -o k.zebin
     [[ $output == *'k.cl:4:'*': error: tgllp has no matrix instructions' ]]
 }
+
+@test "a block of several registers is written whole in a branch of a SIMD8 thread" {
+    cat >k.cl <<'END'
+// launch: k global=16 local=16 uint[32] ==1,1,1,1,1,1,1,1,2,2,2,2,2,2,2,2,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0
+__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global uint *x)
+{
+    if (!get_sub_group_id())
+        intel_sub_group_block_write2(x, (uint2)(1, 2));
+}
+END
+    for GENPIPE_DEVICE in "${DEVICES[@]}"; do
+        export GENPIPE_DEVICE
+        with_ours "$BUILD/tests/launch" k.cl
+    done
+}

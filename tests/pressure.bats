@@ -89,3 +89,18 @@ at_width() {
         intel_accepts ''
     done
 }
+
+@test "sums of a few values and constants move into their loop, where that gains SIMD16" {
+    cd "$BATS_TEST_TMPDIR"
+    {
+        echo '// launch: k global=32 local=32 uint[128]:random int:3'
+        echo 'kernel void k(global uint4 *x, int n) { uint4 w = x[get_global_id(0)]; uint a = 1;'
+        for i in $(seq 80); do echo "uint k$i = w.s$((i % 4)) + $((i * 7919))u;"; done
+        echo 'for (int i = 0; i < n; i++) {'
+        for i in $(seq 80); do echo "a = rotate(a ^ k$i, 3u) + i;"; done
+        echo '} x[get_global_id(0)] = a; }'
+    } >k.cl
+    agrees_with_pocl k.cl
+    genpipe cc k.cl -o k.zebin
+    [ "$(figure simd k <k.zebin)" -ge 16 ]
+}

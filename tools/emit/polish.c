@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { WINDOW = 16, FILL_WINDOW = 64 };
+enum { WINDOW = 16, FILL_WINDOW = 64, WORTH_CROSSING = 32 };
 
 static bool ends_run(const Native *native)
 {
@@ -93,13 +93,14 @@ static int passes(const Native *native)
     return opcode_has(native->op, OUT_OF_ORDER) ? 0 : (native->lanes + 7) / 8;
 }
 
-/* The two pipes issue side by side, so moves go to the one with less to do. */
+/* The two pipes issue side by side, so moves go to the one with less to do. Waits between them cost
+ * more, so a small excess stays. */
 static void balance_pipes(Native *first, const Native *end)
 {
     int excess = 0;
     for (const Native *native = first; native < end; native++)
         excess += types[native->result.type].is_real ? -passes(native) : passes(native);
-    for (Native *native = first; native < end && excess > 0; native++)
+    for (Native *native = first; native < end && excess > WORTH_CROSSING; native++)
         if (can_move_as_float(native)) {
             native->result.type = native->sources[0].type = TYPE_F;
             excess -= 2 * passes(native);
