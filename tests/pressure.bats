@@ -91,7 +91,6 @@ at_width() {
 }
 
 @test "sums of a few values and constants move into their loop, where that gains SIMD16" {
-    cd "$BATS_TEST_TMPDIR"
     {
         echo '// launch: k global=32 local=32 uint[128]:random int:3'
         echo 'kernel void k(global uint4 *x, int n) { uint4 w = x[get_global_id(0)]; uint a = 1;'

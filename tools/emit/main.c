@@ -81,7 +81,7 @@ static bool select_and_schedule(Kernel *kernel, bool use_scalars)
     return has_room_for_vectors(kernel);
 }
 
-static void compile_kernel(Kernel *kernel)
+static void allocate_kernel(Kernel *kernel)
 {
     if (!select_and_schedule(kernel, true)) {
         release_kernel(kernel);
@@ -95,6 +95,19 @@ static void compile_kernel(Kernel *kernel)
     else
         assign_vectors(kernel);
     after(kernel, "allocation", false);
+}
+
+/* The count of registers can fall a few short, so on rare occasions the chosen width spills. */
+static void compile_kernel(Kernel *kernel)
+{
+    allocate_kernel(kernel);
+    if (kernel->spill_slots && kernel->simd > 8 && !kernel->required_simd && !kernel->levels &&
+        !simd_option && !vectors_option) {
+        limits.simd = kernel->simd / 2;
+        release_kernel(kernel);
+        allocate_kernel(kernel);
+        limits.simd = 0;
+    }
     if (scratch_bytes(kernel) > ir.device->scratch_bytes)
         fail_at(kernel->function, "a work-item needs %u bytes of private memory; at most %u fit",
                 kernel->private_bytes + 4 * kernel->spill_slots,
