@@ -249,6 +249,7 @@ const char *write_case(Case *current)
     g.helper = g.palette.items[below(g.palette.count)];
     g.moved = (Type){UNSIGNED, 8U << below(4), 0};
     g.moved.lanes = 2 + below(3);
+    g.moved.bits = g.features & BY_POCL ? g.moved.bits : 32;
     const char *helper = g.features & CALLS ? write_helper() : "";
     return joined(helper, write_kernel(attribute));
 }

@@ -84,8 +84,8 @@ const Form expressions[] = {
     /* A reciprocal is least exact just below the highest multiples. */
     {3, UNSIGNED | B32, "(~($a >> 3) / $divisor1 * $divisor1 - 1) `/ %` $divisor1"},
     {1, SIGNED | B32, "(($a >> 3 | 0x70000000) / $divisor1 * $divisor1 - 1) `/ %` $divisor1"},
-    {2, UNSIGNED, "($T)(($W)$a + $a + ($T)1) >> ($T)1"},
-    {1, SIGNED, "as_$T(($U)(($W)$unsigned + $unsigned + ($U)1)) >> ($T)1"},
+    {2, BY_POCL | UNSIGNED, "($T)(($W)$a + $a + ($T)1) >> ($T)1"},
+    {1, BY_POCL | SIGNED, "as_$T(($U)(($W)$unsigned + $unsigned + ($U)1)) >> ($T)1"},
     {1, INTEGER | B64, "$a `/ %` ($T)`2 8 0x100000000`"},
     {1, SIGNED | B8 | B16 | B32, "$a `/ %` -$divisor"},
     {3, INTEGER | COSTLY | SCALAR | SHORT, "`$a/$divisor $a%$divisor ($a>>($T)1)/($a>>$count|($T)1) ($a>>($T)1)%($a|($T)1)`"},

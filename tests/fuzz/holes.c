@@ -48,7 +48,7 @@ static const char *plain_hole(const char *name, Type type)
         {"HELPER", g.helper, NULL},
         {"quad", with_lanes(type, 4), "$a"},
         {"moved", g.moved, "$LANES"},
-        {"stored", g.moved, "$a"},
+        {"stored", g.moved, g.features & BY_POCL ? "$a" : "($T)($elements)"},
         {"argument", g.helper, "$a"},
         {"result", g.helper, "$variable"},
         {"compare", type, "`< <= > >= < > == !=`"},

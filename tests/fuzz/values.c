@@ -87,7 +87,8 @@ const Pointer *find_pointer(bool is_written, bool is_shared)
 const char *place_at(const Pointer *pointer, Type type, bool may_be_loose)
 {
     unsigned size = bytes_of(type);
-    bool is_loose = may_be_loose && 2 * size <= pointer->bytes && chance(10);
+    bool is_loose =
+        may_be_loose && 2 * size <= pointer->bytes && chance(10) && g.features & BY_POCL;
     unsigned mask = is_loose ? pointer->bytes / 2 - 1 : (pointer->bytes - 1) & -size;
     const char *offset = chance(40) ? format_text("%u", below(pointer->bytes) & mask)
                                     : format_text("%s & %u", fill("$w", type), mask);
