@@ -241,7 +241,7 @@ typedef struct Instruction {
     uint8_t lanes, first_lane;
     uint8_t predicate, condition;
     uint32_t excluded_channels; /* by an smov */
-    uint8_t flag; /* f0.0, f0.1, f1.0, f1.1 are 0 to 3 */
+    uint8_t flag;               /* f0.0, f0.1, f1.0, f1.1 are 0 to 3 */
     uint8_t source_count;
     uint8_t distance, token_use, token;
     uint8_t pipe, awaited_pipes; /* where it runs; the set in which its distance counts */
