@@ -167,6 +167,14 @@ END
     [ "$(through s2s printf intrin 'opt -passes=verify' emit <k.bc | tools_in)" = 'lower emit' ]
 }
 
+@test "a stage with nothing to do passes the bitcode on, and still counts as run" {
+    genpipe cc --emit-llvm - -o - <<<'kernel void k(global int *a) { *a = 1; }' | genpipe s2s >before
+    through printf intrin <before >after
+    cmp <(llvm-dis-22 <before) <(llvm-dis-22 <after)
+    [ "$(through printf intrin emit <after | tools_in)" = 'prep s2s printf intrin lower emit' ]
+    [ "$(through lower 'opt -passes=verify' emit <after | tools_in)" = emit ]
+}
+
 # genpipe env
 
 @test "after genpipe env, printf with a format is still the shell's own" {
