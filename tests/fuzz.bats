@@ -25,6 +25,11 @@ END
     [ "${lines[-1]}" = "98 kernels, 0 failed; 0 had no answer to compare with" ]
 }
 
+# Each has a uniform loop with two exits, within a divergent branch.
+@test "the allocation checker knows which blocks no lane waits at" {
+    run -0 "$ROOT/scripts/fuzz" "$BUILD" 13990 14931
+}
+
 @test "a seed always gives the same kernel, and no two give the same" {
     "$BUILD/tests/fuzz" source 7 >first
     "$BUILD/tests/fuzz" source 7 | cmp - first

@@ -45,7 +45,8 @@ typedef struct {
 typedef struct {
     Facts facts; /* at its start, in order */
     size_t first_write, first_edge_write;
-    bool is_reached, is_stale;
+    int waits_since; /* the first block that may leave lanes waiting here */
+    bool has_waiting_lanes, is_reached, is_stale;
 } Entry;
 
 typedef struct {
@@ -281,22 +282,42 @@ static void run_other_lanes(Checker *c, size_t first_write, int end_block, int t
             put(c, c->writes.items[i].places, NULL);
 }
 
+static bool parts_lanes(const Block *block)
+{
+    return block->branch && !block->branches_uniformly;
+}
+
+/* The first block that an edge passes and that runs all the same, as lanes wait there; or its end.
+ */
+static int first_passed(const Checker *c, int from, int to)
+{
+    int passed = from + 1;
+    while (!parts_lanes(&c->kernel->blocks[from]) && passed < to &&
+           !(c->entries[passed].has_waiting_lanes && c->entries[passed].waits_since < from))
+        passed++;
+    return passed;
+}
+
 /* The other edge's copies may come before or after this one's, and then the blocks in between. */
 static void run_edge(Checker *c, int from, int edge)
 {
     const Block *block = &c->kernel->blocks[from];
     int to = block->flow->successors[edge];
-    bool parts = block->branch && !block->branches_uniformly;
-    int skipped =
-        from + 1; /* no lane waits where only this block leads, if all leave it together */
-    while (!parts && skipped < to && c->kernel->flow.blocks[skipped].dominator >= from)
-        skipped++;
-    size_t first = parts ? c->entries[from].first_edge_write : c->entries[skipped].first_write;
+    size_t first = parts_lanes(block) ? c->entries[from].first_edge_write
+                                      : c->entries[first_passed(c, from, to)].first_write;
     run_other_lanes(c, first, from + 1, to);
     FOR_EACH (copy, block->copies[edge])
         run_copy(c, *copy);
-    if (parts || block->is_partial)
-        run_other_lanes(c, first, MAX(to, from + 1), to);
+    run_other_lanes(c, first, MAX(to, from + 1), to);
+}
+
+static void note_waiting(Checker *c, int from, int to)
+{
+    Entry *target = &c->entries[to];
+    if (!target->has_waiting_lanes && first_passed(c, from, to) < to) {
+        target->has_waiting_lanes = true;
+        target->waits_since = from;
+    }
 }
 
 static void run_block(Checker *c, int index)
@@ -342,8 +363,10 @@ static void check(Checker *c)
         const Block *block = &kernel->blocks[i];
         note_writes(c, block, &block->insts, NO_BLOCK);
         c->entries[i].first_edge_write = c->writes.count;
-        for (int edge = 0; edge < block->flow->successor_count; edge++)
+        for (int edge = 0; edge < block->flow->successor_count; edge++) {
             note_writes(c, block, &block->copies[edge], block->flow->successors[edge]);
+            note_waiting(c, i, block->flow->successors[edge]);
+        }
         c->entries[i + 1].first_write = c->writes.count;
     }
     FOR_EACH (routine, kernel->routines)
