@@ -376,6 +376,12 @@ END
     fails 1 '.*there is no such region' emit bad.bc
 }
 
+@test "an atomic with more data than its operation takes" {
+    bad_source <<<'kernel void k(global long *a) { a[1] = atom_cmpxchg(a, a[2], a[3]); }'
+    genpipe lower bad.bc | llvm-dis-22 | sed '/call .*@gen.atomic/s/i32 10,/i32 7,/' | llvm-as-22 -o changed.bc
+    fails 1 'bad.cl:1:[0-9]+: error: there is no such access' emit changed.bc
+}
+
 # dwords NUMBER...: in little-endian bytes.
 dwords() {
     local number shift

@@ -76,7 +76,9 @@ static Access describe_access(Selector *s, GenOp op)
 {
     unsigned space = constant_operand(s->current, ACCESS_SPACE);
     uint64_t detail = constant_operand(s->current, ACCESS_DETAIL);
-    if (op == GEN_ATOMIC ? detail >= ATOMIC_COUNT
+    unsigned words = LLVMGetNumArgOperands(s->current) - ACCESS_DATA;
+    unsigned values = detail == ATOMIC_COMPARE_EXCHANGE ? 2 : 1;
+    if (op == GEN_ATOMIC ? detail >= ATOMIC_COUNT || (words != values && words != 2 * values)
                          : !detail || detail == 3 || detail > UNALIGNED_DWORD)
         fail_at(s->current, "there is no such access");
     Access access = {.surface = SURFACE_STATELESS,
