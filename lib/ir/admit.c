@@ -38,15 +38,34 @@ static void check_arguments(Value kernel)
     }
 }
 
+/* LLVM's verifier does not look at the indices of a constant address. */
+static void check_constants(Map *seen, Value where, Value user)
+{
+    for (int i = 0, count = LLVMGetNumOperands(user); i < count; i++) {
+        Value used = operand(user, i);
+        if (!LLVMIsAConstantExpr(used) || map_number(seen, used))
+            continue;
+        map_set_number(seen, used, true);
+        for (int j = 1; opcode_of(used) == LLVMGetElementPtr && j < LLVMGetNumOperands(used); j++)
+            if (LLVMGetTypeKind(scalar_type(type_of(operand(used, j)))) != LLVMIntegerTypeKind)
+                fail_at(where, "the input is not valid IR: an index is not an integer");
+        check_constants(seen, where, used);
+    }
+}
+
 void admit_module(void)
 {
     verify_module(false);
     FOR_KERNELS (kernel)
         check_arguments(kernel);
+    Map seen = {0};
     FOR_FUNCTIONS (function, ir.module)
-        FOR_CODE (instruction, function)
+        FOR_CODE (instruction, function) {
             check_type(instruction, type_of(LLVMIsAStoreInst(instruction) ? operand(instruction, 0)
                                                                           : instruction));
+            check_constants(&seen, instruction, instruction);
+        }
+    map_release(&seen);
 }
 
 /* s2s adds its surfaces. IR that is written by hand may have no layout. */
