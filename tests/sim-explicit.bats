@@ -1,4 +1,5 @@
 # genpipe sim: what only the code of IGC's vector back end uses.
+# shellcheck disable=SC2030,SC2031 # each test sets its own device
 
 load helpers
 load explicit/module

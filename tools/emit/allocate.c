@@ -279,7 +279,7 @@ static int gather_group(Allocator *a, const Inst *inst, int first, int size)
     bool has_address = inst->access.address_words == 1 && !inst->access.is_block;
     int address = has_address ? a->variables[inst->sources[0].value].home : NO_REGISTER;
     int start = a->variables[group->value].home;
-    bool in_place = start != NO_REGISTER && (address < start || address >= start + size);
+    bool in_place = start >= 0 && (address < start || address >= start + size);
     for (int i = 0; in_place && i < size; i++)
         in_place = a->variables[group[i].value].home == start + i &&
                    !(inst->op == OP_DPAS && is_pinned(a, start + i));

@@ -118,7 +118,8 @@ static Inst *take_pick(Selector *s, Operand x)
     Value reader = LLVMGetUser(LLVMGetFirstUse(pick->origin));
     if (opcode_of(reader) == LLVMBitCast && has_one_use(reader))
         reader = LLVMGetUser(LLVMGetFirstUse(reader));
-    for (size_t i = insts->count; reader == s->current && i-- && insts->count - i <= FARTHEST;) {
+    for (size_t back = 1; reader == s->current && back <= MIN(insts->count, FARTHEST); back++) {
+        size_t i = insts->count - back;
         const Inst *other = insts->items[i];
         if (other == pick) {
             memmove(insts->items + i, insts->items + i + 1,
