@@ -53,9 +53,21 @@ END
     calls 40 2 '++*a;'
     capped cc k.cl -o fits.zebin
     calls 40 2 'barrier(CLK_GLOBAL_MEM_FENCE);'
-    refused 'more than 30000000 instructions' k.cl
+    refused 'more than 4000000 instructions' k.cl
     calls 250 2 '++*a;'
     refused 'nested more than 24 deep' k.cl
+}
+
+@test "nested loops" {
+    for depth in 100 1000; do
+        {
+            echo 'kernel void k(global int *a) {'
+            for i in $(seq $depth); do echo "for (int i$i = 0; i$i < a[$i]; i$i++)"; done
+            echo '++*a; }'
+        } >$depth.cl
+    done
+    capped cc 100.cl -o fits.zebin
+    refused 'loops are nested more than 256 deep' 1000.cl
 }
 
 @test "a chain of calls" {

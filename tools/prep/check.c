@@ -38,3 +38,35 @@ void check_calls(Value kernel)
                 length, plain, name);
     }
 }
+
+/* A loop is taken as the blocks from a header to the last one that jumps back to it. */
+bool has_loops(Value kernel)
+{
+    enum { MAX_NESTING = 256 }; /* LLVM's loop passes take the cube of it */
+    Map ends = {0};
+    unsigned position = 0, open[MAX_NESTING], depth = 0;
+    bool found = false;
+    FOR_BLOCKS (block, kernel) {
+        Value terminator = LLVMGetBasicBlockTerminator(block);
+        map_set_number(&ends, block, 1);
+        position++;
+        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
+            if (map_number(&ends, LLVMGetSuccessor(terminator, i)))
+                map_set_number(&ends, LLVMGetSuccessor(terminator, i), position + 1);
+    }
+    position = 0;
+    FOR_BLOCKS (block, kernel) {
+        unsigned end = map_number(&ends, block) - 1;
+        position++;
+        while (depth && open[depth - 1] < MAX(end, position))
+            depth--;
+        if (end && depth == MAX_NESTING)
+            fail_at(LLVMGetBasicBlockTerminator(block), "loops are nested more than %d deep",
+                    MAX_NESTING);
+        if (end)
+            open[depth++] = end;
+        found = found || end;
+    }
+    map_release(&ends);
+    return found;
+}

@@ -85,20 +85,6 @@ static void copy_struct_arguments(Value kernel)
     }
 }
 
-static bool has_loop(Value kernel)
-{
-    Map seen = {0};
-    bool found = false;
-    FOR_BLOCKS (block, kernel) {
-        Value terminator = LLVMGetBasicBlockTerminator(block);
-        map_set_number(&seen, block, true);
-        for (unsigned i = 0; i < LLVMGetNumSuccessors(terminator); i++)
-            found |= map_number(&seen, LLVMGetSuccessor(terminator, i));
-    }
-    map_release(&seen);
-    return found;
-}
-
 /* Each round may free variables from memory, and with them more pointers. */
 static void simplify(Value kernel, const char *pipeline)
 {
@@ -155,9 +141,9 @@ int main(int argc, char **argv)
         if (has_explicit_kernels)
             share_thread_ids(kernel);
         simplify(kernel, AFTER_INLINING);
-        if (has_loop(kernel))
+        if (has_loops(kernel))
             unroll(kernel, UNROLL_THRESHOLD);
-        if (has_loop(kernel) && has_array_indexed_by_counter(kernel))
+        if (has_loops(kernel) && has_array_indexed_by_counter(kernel))
             unroll(kernel, ARRAY_UNROLL_THRESHOLD);
         if (!is_explicit(kernel) && index_arrays_by_selects(kernel))
             simplify(kernel, "sroa,early-cse," COMBINE);

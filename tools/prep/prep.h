@@ -6,6 +6,9 @@
 void check_arguments(Value kernel);
 void check_calls(Value kernel);
 
+/* Fails if they are nested too deep. */
+bool has_loops(Value kernel);
+
 /* calls.c: replaces the calls to builtins that the library has no function for, or whose marks
  * would not survive inlining. */
 void replace_builtin_calls(void);

@@ -13,7 +13,7 @@
 #include <string.h>
 
 /* In instructions, before any is optimised away. */
-enum { HUGE_KERNEL = 1000 * 1000, LARGE_FUNCTION = 2000, MAX_INLINED = 30 * 1000 * 1000 };
+enum { HUGE_KERNEL = 1000 * 1000, LARGE_FUNCTION = 2000, MAX_INLINED = 4 * 1000 * 1000 };
 enum { MAX_CALL_DEPTH = 1000, CALL_SIZE = 10, FIRST_ARGUMENT_BYTE = 4 /* as 0 would be null */ };
 
 typedef struct {
