@@ -18,11 +18,11 @@ kernel void k(global int *a)
 END
 }
 
-# as_clean ARGUMENT...: cc gives the code that it makes of clean.cl.
+# as_clean ARGUMENT...: cc gives the code that it makes of clean.cl. INPUT names its stdin.
 as_clean() {
     [[ -e clean.s ]] || genpipe cc -S clean.cl -o clean.s
-    genpipe cc -S "$@" -o - | cmp - clean.s
-    genpipe cc -g "$@" -o - | genpipe report --summary >/dev/null
+    genpipe cc -S "$@" -o - <"${INPUT:-/dev/null}" | cmp - clean.s
+    genpipe cc -g "$@" -o - <"${INPUT:-/dev/null}" | genpipe report --summary >/dev/null
 }
 
 @test "source with CRLF, CR, a BOM, Latin-1 or no final newline" {
@@ -33,7 +33,7 @@ as_clean() {
     head -c -1 clean.cl >unended.cl
     for name in crlf cr bom latin unended; do
         as_clean $name.cl
-        as_clean - <$name.cl
+        INPUT=$name.cl as_clean -
     done
 }
 
