@@ -108,8 +108,9 @@ END
 
 @test "running out of memory is an error like any other" {
     [[ ! ${ASAN_OPTIONS:-} ]] || skip 'the sanitizer cannot run under a cap on memory'
-    calls 19 2 'barrier(CLK_GLOBAL_MEM_FENCE);'
+    calls 16 2 'barrier(CLK_GLOBAL_MEM_FENCE);'
     genpipe cc --emit-llvm k.cl -o k.bc
     run -1 dash -c 'ulimit -d 60000; genpipe prep k.bc'
+    echo "$output"
     [ "$output" = 'prep: error: out of memory' ]
 }
