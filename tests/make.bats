@@ -137,7 +137,7 @@ END
 machine=\$1
 shift
 [ "\$1" != -- ] || shift
-cd "$PWD/\$machine" && touch used && exec sh -c "\$*"
+cd "$PWD/\$machine" && touch used && SHELL=/bin/sh exec sh -c "\$*"
 END
     chmod +x bin/ssh
     printf '1/%s\n' one two >machines
