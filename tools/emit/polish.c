@@ -9,7 +9,7 @@ enum { WINDOW = 16, FILL_WINDOW = 64, WORTH_CROSSING = 32 };
 static bool ends_run(const Native *native)
 {
     return native->op == OP_LABEL || opcode_has(native->op, JUMPS) || native->op == OP_RET ||
-           native->op == OP_SYNC || native->op == OP_WAIT ||
+           native->op == OP_SYNC || native->op == OP_WAIT || native->switches_thread ||
            (native->result.file == REGION_ARF && native->result.value / GRF_BYTES == ARF_CONTROL);
 }
 
