@@ -103,3 +103,20 @@ at_width() {
     genpipe cc k.cl -o k.zebin
     [ "$(figure simd k <k.zebin)" -ge 16 ]
 }
+
+@test "hiding the latency of uniform loads does not make a kernel spill" {
+    {
+        echo '// launch: k global=32 local=32 uint[4096]:random uint[4096]:random int:2'
+        echo 'kernel void k(global uint *x, global const uint *restrict t, int n) {'
+        echo 'x += get_global_id(0);'
+        for i in $(seq 86); do echo "uint v$i = x[32 * $i];"; done
+        echo 'for (int i = 0; i < n; i++) {'
+        for i in $(seq 86); do echo "v$i = v$i * t[i + $((i * 37))] + v$((i % 86 + 1));"; done
+        echo '}'
+        for i in $(seq 86); do echo "x[32 * $i] = v$i;"; done
+        echo '}'
+    } >k.cl
+    agrees_with_pocl k.cl
+    genpipe cc k.cl -o k.zebin
+    [ "$(figure spill_bytes k <k.zebin)" = 0 ]
+}

@@ -59,8 +59,24 @@ static void select_and_measure(Kernel *kernel, bool use_scalars)
     after(kernel, "selection", true);
 }
 
+/* Scheduling for latency fills the registers that are free, and makes scalars live longer too. A
+ * cautious attempt leaves them room. */
+typedef struct {
+    bool is_cautious, was_to_fit;
+} Attempt;
+
+static void hide_latencies(Kernel *kernel, Attempt *attempt)
+{
+    enum { USUAL_MARGIN = 2, CAUTIOUS_GRFS = 16 };
+    int margin = attempt->is_cautious ? CAUTIOUS_GRFS * 8 / (int)kernel->simd : USUAL_MARGIN;
+    attempt->was_to_fit = fits(kernel, kernel->simd, limits);
+    if (!attempt->is_cautious)
+        spread_scalars(kernel);
+    schedule_for_latency(kernel, plus(divide_registers(kernel, limits), (Pressure){{-margin}}));
+}
+
 /* Returns false if the scalar registers, which cannot spill, leave the vectors too little room. */
-static bool select_and_schedule(Kernel *kernel, bool use_scalars)
+static bool select_and_schedule(Kernel *kernel, bool use_scalars, Attempt *attempt)
 {
     select_and_measure(kernel, use_scalars);
     if (use_scalars && kernel->scalar_grfs > MAX_SCALAR_GRFS)
@@ -72,8 +88,7 @@ static bool select_and_schedule(Kernel *kernel, bool use_scalars)
     choose_width(kernel, limits);
     if (use_scalars && !has_room_for_vectors(kernel))
         return false;
-    spread_scalars(kernel);
-    schedule_for_latency(kernel, plus(divide_registers(kernel, limits), (Pressure){{-2}}));
+    hide_latencies(kernel, attempt);
     after(kernel, "scheduling", true);
     assign_flags(kernel);
     after(kernel, "flag assignment", true);
@@ -81,11 +96,11 @@ static bool select_and_schedule(Kernel *kernel, bool use_scalars)
     return has_room_for_vectors(kernel);
 }
 
-static void allocate_kernel(Kernel *kernel)
+static void allocate_kernel(Kernel *kernel, Attempt *attempt)
 {
-    if (!select_and_schedule(kernel, true)) {
+    if (!select_and_schedule(kernel, true, attempt)) {
         release_kernel(kernel);
-        select_and_schedule(kernel, false);
+        select_and_schedule(kernel, false, attempt);
     }
     kernel->vector_registers = divide_registers(kernel, limits);
     if (reports_lines)
@@ -100,12 +115,20 @@ static void allocate_kernel(Kernel *kernel)
 /* The count of registers can fall a few short, so on rare occasions the chosen width spills. */
 static void compile_kernel(Kernel *kernel)
 {
-    allocate_kernel(kernel);
-    if (kernel->spill_slots && kernel->simd > 8 && !kernel->required_simd && !kernel->levels &&
-        !simd_option && !vectors_option) {
+    Attempt attempt = {0};
+    allocate_kernel(kernel, &attempt);
+    bool may_retry = !kernel->levels && !vectors_option;
+    if (kernel->spill_slots && may_retry && attempt.was_to_fit) {
+        attempt.is_cautious = true;
+        release_kernel(kernel);
+        allocate_kernel(kernel, &attempt);
+    }
+    if (kernel->spill_slots && may_retry && kernel->simd > 8 && !kernel->required_simd &&
+        !simd_option) {
+        attempt.is_cautious = false;
         limits.simd = kernel->simd / 2;
         release_kernel(kernel);
-        allocate_kernel(kernel);
+        allocate_kernel(kernel, &attempt);
         limits.simd = 0;
     }
     if (scratch_bytes(kernel) > ir.device->scratch_bytes)

@@ -32,7 +32,7 @@ static int capacity(const Kernel *kernel, unsigned simd, Limits limits)
                MAX((int)limits.vectors, total(least_registers(kernel))));
 }
 
-static bool fits(const Kernel *kernel, unsigned simd, Limits limits)
+bool fits(const Kernel *kernel, unsigned simd, Limits limits)
 {
     return total(needed_registers(kernel)) <= capacity(kernel, simd, limits);
 }
