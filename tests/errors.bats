@@ -354,7 +354,16 @@ END
     fails 1 ".*undefined function 'two\?lines\?\[31m'" prep bad.bc
 }
 
-@test "bitcode of a later LLVM is refused" {
+@test "bitcode that names a later LLVM is refused" {
+    # The writer's name is in 6-bit letters, and byte 20 ends the 2 that follows "LLVM".
+    cp good.bc bad.bc
+    byte=$(od -A n -t u1 -j 20 -N 1 good.bc)
+    printf %b "\\$(printf %03o $((byte ^ 3)))" | dd of=bad.bc bs=1 seek=20 conv=notrunc status=none
+    llvm-bcanalyzer-22 -dump bad.bc | grep -q "'LLVM62\."
+    fails 1 '.*from LLVM 62; this genpipe reads that of LLVM 22 and earlier' prep bad.bc
+}
+
+@test "bitcode of a later epoch is refused" {
     # The epoch is the 6-bit field that follows the writer's name, "LLVM22...".
     local offset found=
     for ((offset = 20; offset < 32; offset++)); do

@@ -83,7 +83,7 @@ as_clean() {
     done
 }
 
-# Debian 12 has no clang 17, 18, 20 or 21.
+# Debian 12 has no clang 17, 18, 20 or 21. They take part if they are on PATH.
 @test "bitcode from clang 14 to 22 gives what PoCL makes of the source" {
     cat >objects.cl <<'END'
 // launch: objects global=4 local=4 image2d(RGBA,UNSIGNED_INT8,4,1):ramp int[8]:ramp int[4]
@@ -101,7 +101,7 @@ END
     cp "$KERNELS/pipe.cl" .
     for file in objects.cl pipe.cl; do
         on_pocl "$BUILD/tests/launch" $file >expected
-        for version in 14 15 16 19 22; do
+        for version in 14 15 16 19 22 $(compgen -c clang- | sed -n -E 's/^clang-(17|18|20|21)$/\1/p'); do
             for options in -O0 '-O2 -g'; do
                 echo "$file, clang-$version $options"
                 # shellcheck disable=SC2086 # they are words

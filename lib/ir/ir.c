@@ -1,11 +1,14 @@
 #include "lib/ir/ir.h"
 
+#include "lib/ir/writer.h"
+
 #include <inttypes.h>
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 #include <llvm-c/ErrorHandling.h>
 #include <llvm-c/Support.h>
+#include <llvm/Config/llvm-config.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -110,6 +113,9 @@ void ir_initialize(void)
 
 LLVMModuleRef read_bitcode(Span bitcode, bool lazy)
 {
+    if (writer_version(bitcode) > LLVM_VERSION_MAJOR)
+        fail("the bitcode is from LLVM %u; this genpipe reads that of LLVM %d and earlier",
+             writer_version(bitcode), LLVM_VERSION_MAJOR);
     LLVMMemoryBufferRef buffer =
         LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode.data, bitcode.size, "", false);
     LLVMModuleRef module;
