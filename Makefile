@@ -230,8 +230,8 @@ $(BUILD)/tests/fuzz: $(FUZZ_OBJECTS) $(LIBRARY)
 # The builtin library: libclc, with our own functions in place of some of its.
 $(BUILTINS): $(CHECKED) Makefile
 	@mkdir -p $(@D)
-	$(LLVM)/bin/clang -target spir64 -cl-std=CL1.2 -O2 $(WARNINGS) -emit-llvm -MMD -MP \
-		$(CLANG_$(LLVM_VERSION)_FLAGS) -c $(@:$(OBJ)/%.bc=%.cl) -o $@
+	$(LLVM)/bin/clang -target spir64 -cl-std=CL1.2 -O2 -fno-strict-aliasing $(WARNINGS) -emit-llvm \
+		-MMD -MP $(CLANG_$(LLVM_VERSION)_FLAGS) -c $(@:$(OBJ)/%.bc=%.cl) -o $@
 
 $(OBJ)/libclc.bc: $(CHECKED) lib/builtins/libclc.sed
 	$(LLVM)/bin/llvm-dis $(LIBCLC) -o $(OBJ)/libclc.ll

@@ -113,3 +113,23 @@ END
         done
     done
 }
+
+@test "memory may be written as one type and read as another" {
+    cat >k.cl <<'END'
+// launch: k global=1 uint[12]:ramp int:0
+kernel void k(global uint *x, int n)
+{
+    uint own[4] = {5, 1, 2, 3};
+    x[0] = 1;
+    ((global float *)x)[n] = 2.0f;
+    x[1] = x[0];
+    ((ushort *)own)[n + 1] = 7;
+    x[2] = own[0];
+    vstore2((uint2)1, 2, x);
+    vstore2((float2)4.0f, n + 2, (global float *)x);
+    vstore2(vload2(2, x) + 1, 3, x);
+}
+END
+    run with_ours "$BUILD/tests/launch" k.cl
+    [[ $output == *": $((0x40000000)) $((0x40000000)) $((0x70005)) 3 $((0x40800000)) $((0x40800000)) $((0x40800001)) $((0x40800001))"* ]]
+}

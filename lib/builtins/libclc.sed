@@ -11,5 +11,8 @@ s/ "target-features"="[^"]*"//
 /^!opencl\./d
 /^!nvvm/d
 
+# Programs may store as one type and load as another.
+s/, !tbaa\(\.struct\)\{0,1\} ![0-9]*//g
+
 # In libclc 19 all is linkonce, which llvm-link drops where nothing uses it.
 s/^define linkonce_odr /define /

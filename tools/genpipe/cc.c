@@ -210,8 +210,7 @@ static void offer_headers(Command *command, const Request *request)
     free(folder);
 }
 
-/* -O2 without LLVM's passes gives the type and lifetime information, and leaves the work to prep.
- */
+/* -O2 without LLVM's passes gives the variables' lifetimes, and leaves the work to prep. */
 static Command clang_command(const Request *request, const Device *device)
 {
     Command command = {0};
@@ -222,6 +221,7 @@ static Command clang_command(const Request *request, const Device *device)
     /* Intel's compiler only warns of these, so programs written for it have them. */
     ADD_WORDS(&command, "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
               "-Wno-error=implicit-int");
+    PUSH(command, "-fno-strict-aliasing");   /* nor does it hold a cast pointer against them */
     PUSH(command, "-Wno-format");            /* the printf stage knows more, and warns */
     if (request->effects & OPTION_CONTRACTS) /* or clang contracts only within a statement */
         PUSH(command, "-ffp-contract=fast-honor-pragmas");
