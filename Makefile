@@ -32,7 +32,8 @@ CHECKED = $(OBJ)/packages-checked
 # statically and keeps only what it uses. LLVM_LINK=shared is for packagers. A sanitizer needs STATIC= .
 # glibc warns of two functions that LLVM has for "~" in paths, and no stage gives LLVM a path.
 static_STATIC = -static -Wl,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort
-static_LDFLAGS = -no-pie -static-libstdc++ -static-libgcc -L$(OBJ)/llvm/$($(@F)_RUNS)
+# Asking for C++'s new takes that of lib/ir/pools.c, unless a sanitizer has brought its own.
+static_LDFLAGS = -Wl,-u,_Znwm -no-pie -static-libstdc++ -static-libgcc -L$(OBJ)/llvm/$($(@F)_RUNS)
 static_TRIMMED = $(OBJ)/llvm/done
 prep_RUNS = passes
 lower_RUNS = passes
