@@ -87,8 +87,8 @@ static void mend(Value instruction)
     else if (calls_builtin(instruction, "anyDv") || calls_builtin(instruction, "allDv"))
         keep_signs(instruction);
     else if (callee_of(instruction) && is_kernel(callee_of(instruction)))
-        LLVMSetInstructionCallConv(instruction,
-                                   LLVMSPIRFUNCCallConv); /* LLVM now refuses a kernel's */
+        /* LLVM refuses a call with a kernel's convention. */
+        LLVMSetInstructionCallConv(instruction, LLVMSPIRFUNCCallConv);
 }
 
 void mend_calls(void)

@@ -56,7 +56,7 @@ static void allow_error(Value instruction, double ulps)
                     LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, &bound, 1)));
 }
 
-/* In SPIR-V they have OpenCL's accuracy, and in LLVM IR they are exact unless marked. */
+/* In SPIR-V, division and sqrt have OpenCL's accuracy. In LLVM IR they are exact unless marked. */
 void allow_inexact_division(void)
 {
     FOR_FUNCTIONS (function, ir.module)
