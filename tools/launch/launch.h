@@ -59,6 +59,18 @@ typedef struct {
     LIST(Argument) arguments;
 } Launch;
 
+typedef struct {
+    char *text;
+    const char *place; /* "file:line", or NULL for the command line */
+} Line;
+
+typedef LIST(Line) Lines;
+
+typedef struct {
+    char *options;
+    Lines lines; /* each starts with its keyword */
+} Script;
+
 /* text.c */
 
 /* The rest of `text` after `prefix`, or NULL. */
@@ -101,6 +113,19 @@ Value *parse_image(const char *name, char *word, uint64_t *state);
 
 void parse_words(Launch *launch, const char *text, size_t depth);
 void define_macro(const char *name, const char *text);
+
+/* script.c */
+
+/* Adds the file's options, and its other lines that have a keyword. */
+void read_script(Script *script, const char *path, bool skip_launches);
+
+/* Returns whether it launched a kernel. `only` names the one to launch, or is NULL. */
+bool run_script(const Script *script, const char *only);
+
+/* results.c */
+
+/* Prints the buffers that change, and fails unless they are as the launch states. */
+void run_launch(Launch *launch);
 
 /* device.c */
 

@@ -209,7 +209,7 @@ void set_field(Value *value, char *word)
     size_t step = stride ? MAX(parse_integer(stride), 1) : size_of(value);
     do {
         Value *field = parse_value(value->name, text, &state);
-        if (offset + size_of(field) > size_of(value))
+        if (offset > size_of(value) || offset + size_of(field) > size_of(value))
             fail_usage("%s: the field at %zu lies outside it", value->name, offset);
         memcpy(value->bytes + offset, field->bytes, size_of(field));
         offset += step;
