@@ -1,4 +1,4 @@
-# Shared by scripts/corpus and scripts/bench: the units of tests/corpus.tsv, and the files of
+# Shared by scripts/corpus and the benchmarks: the units of tests/corpus.tsv, and the files of
 # tests/workloads, each of which is a unit named own-FILE.
 
 # shellcheck source=tests/helpers.bash

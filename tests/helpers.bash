@@ -30,12 +30,12 @@ on_pocl() {
     OCL_ICD_VENDORS=pocl.icd POCL_CACHE_DIR=$BUILD/pocl-cache "$@"
 }
 
-# same_output EXPECTED ACTUAL: compares two outputs of tests/launch, within each launch's tolerance.
+# same_output EXPECTED ACTUAL: compares two outputs of `genpipe launch`, within each launch's tolerance.
 same_output() {
     awk -f "$ROOT/tests/compare.awk" "$1" "$2"
 }
 
-# agrees_with RUNNER LAUNCH_ARGUMENT...: our code gives what tests/launch gives under RUNNER.
+# agrees_with RUNNER LAUNCH_ARGUMENT...: our code gives what `genpipe launch` gives under RUNNER.
 agrees_with() {
     local runner=$1 outputs
     shift

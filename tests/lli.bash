@@ -69,8 +69,7 @@ $(for k in 0 1 2 3; do
 END
     (($#)) || set -- s2s match emit
     cat - globals.ll <<END | llvm-as-22 | through "$@" >k.zebin && gpu_gives_host_results item.ll 256
-target triple = "spir64"
-$(genpipe cc --emit-llvm - -o - <<<'kernel void k(void) {}' | genpipe prep | llvm-dis-22 | grep '^target datalayout')
+$(prepared_target)
 declare i32 @gen.group_id.ii(i32)
 declare i32 @gen.local_id.ii(i32)
 define spir_kernel void @items(ptr addrspace(1) align 8 %all) {

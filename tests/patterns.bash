@@ -115,7 +115,7 @@ host_results() {
 
 # The layout is that of prep, and the module says that prep has run.
 prepared_module() {
-    echo 'kernel void k(void) {}' | genpipe cc --emit-llvm - -o - | genpipe prep | llvm-dis-22 | grep '^target'
+    prepared_target
     echo 'declare i32 @gen.group_id.ii(i32) declare i32 @gen.local_size.ii(i32)'
     echo 'declare i32 @gen.local_id.ii(i32) declare i32 @gen.mad.iiii(i32, i32, i32)'
     echo '!genpipe.stages = !{!0} !0 = !{!"prep"}'

@@ -115,7 +115,8 @@ END
     }
     by_ocloc k.cl -cl-kernel-arg-info
     described k.cl >expected
-    grep -q 'name: scratch' expected && grep -q 'required_work_group_size: \[8, 2, 1\]' expected
+    grep -q 'name: scratch' expected
+    grep -q 'required_work_group_size: \[8, 2, 1\]' expected
     described k.spv | sed 's/restrict const/const restrict/' | diff - <(sed 's/restrict const/const restrict/' expected)
 }
 

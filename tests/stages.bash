@@ -24,6 +24,11 @@ front_end() {
     genpipe cc --emit-llvm "${options[@]}" "${@:2}" "$KERNELS/$1" -o -
 }
 
+# The triple and the data layout that prep leaves, as lines of IR.
+prepared_target() {
+    genpipe cc --emit-llvm - -o - <<<'kernel void k(void) {}' | genpipe prep | llvm-dis-22 | grep '^target'
+}
+
 # run_binary FILE ZEBIN: runs the launches of a file of tests/kernels on a ready binary.
 run_binary() {
     on_gpu "$BUILD/tests/launch" --script "$KERNELS/$1" "$2"

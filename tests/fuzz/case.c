@@ -137,7 +137,7 @@ static const char *define_struct(Fields *shown)
     static const char *const objects[] = {"r.", "s[0].", "s[1].", "s[$w & 1].", "sp->"};
     const char *text = "typedef struct {\n";
     for (unsigned i = 0, count = 2 + below(2); i < count; i++) {
-        Type type = g.palette.items[below(g.palette.count)];
+        Type type = usual_type();
         if (type.kind == REAL || bytes_of(type) > 8)
             type = (Type){SIGNED, 8U << below(2), 1};
         bool is_array = chance(30);
@@ -246,7 +246,7 @@ const char *write_case(Case *current)
     PUSH(g.palette, word_type);
     for (unsigned count = 1 + below(3); count--;)
         PUSH(g.palette, random_type(KINDS));
-    g.helper = g.palette.items[below(g.palette.count)];
+    g.helper = usual_type();
     g.moved = (Type){UNSIGNED, 8U << below(4), 0};
     g.moved.lanes = 2 + below(3);
     g.moved.bits = g.features & BY_POCL ? g.moved.bits : 32;
