@@ -1,3 +1,4 @@
+/* genpipe env: shell functions that give the stages their bare names. */
 #include "lib/memory.h"
 #include "lib/stages.h"
 #include "lib/version.h"

@@ -318,9 +318,8 @@ void write_html(FILE *file, const Reports *reports, const char *title)
         put("<a href=#k%u>%s</a> ", i, reports->kernels.items[i].name);
     put("</nav>\n<p class=hint>Source lines show their <b>instructions</b>, the rewrites that were "
         "<span class=missed>missed</span>, and <label><input type=checkbox checked> those that "
-        "were "
-        "<span class=done>done</span></label>. Click a line or the plot to find it in the other "
-        "pane.</p>\n");
+        "were <span class=done>done</span></label>. Click a line or the plot to find it in the "
+        "other pane.</p>\n");
     for (unsigned long i = 0; i < reports->kernels.count; i++)
         put_kernel(&reports->kernels.items[i], i);
     put_installed("script", "share/genpipe/report.js");

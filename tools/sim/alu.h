@@ -1,4 +1,4 @@
-/* Arithmetic, logic and math instructions. */
+/* Arithmetic, logic and math instructions: alu.c, with integer.c and float.c. */
 #pragma once
 
 #include "tools/sim/operand.h"
@@ -11,7 +11,8 @@ typedef struct {
     const Instruction *instruction;
     uint32_t control; /* cr0.0 */
     Lanes sources[3];
-    Lanes accumulator; /* what mac and mach add to; then what mach, addc and subb leave in it */
+    /* What mac and mach add to; then what mach, addc and subb leave in it, or the remainders. */
+    Lanes accumulator;
     Lanes result;
 } Operation;
 

@@ -5,6 +5,6 @@
 #include "tools/sim/instruction.h"
 #include "tools/sim/model.h"
 
-/* Fills in a zeroed instruction. Returns why the simulator cannot run it, or NULL. */
+/* Fills in the instruction. Returns why the simulator cannot run it, or NULL. */
 const char *decode_instruction(const KernelView *view, uint32_t offset, const Model *model,
                                Instruction *instruction);

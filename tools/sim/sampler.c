@@ -61,8 +61,7 @@ static Sampler sampler_of(const Image *image)
     Engine *engine = pair->launch->engine;
     engine_read(engine, engine->bases.dynamic + (field(state[2], 23, 6) << 6), &sampler.border,
                 sizeof sampler.border, "the border colour");
-    /* IGC never lets an integer format reach the border, so nothing shows what it holds.
-     */
+    /* IGC never lets an integer format reach the border, so nothing shows what it holds. */
     if (holds_integers(image->format))
         fill_with_garbage(pair->launch, &sampler.border, sizeof sampler.border);
     sampler.border = restrict_colour(image->format, sampler.border);

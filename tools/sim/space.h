@@ -24,7 +24,7 @@ typedef struct {
     Message *message;
     SpaceKind kind;
     uint64_t base;   /* added to each address */
-    uint64_t size;   /* of a surface */
+    uint64_t size;   /* of any but the virtual space */
     uint8_t *memory; /* of local memory or scratch space */
 } Space;
 
