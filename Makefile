@@ -29,15 +29,17 @@ LIBRARY = $(OBJ)/lib.a
 CHECKED = $(OBJ)/packages-checked
 
 # Loading shared libraries takes longer than most kernels take to compile, so the compiler links
-# statically and keeps only what it uses. LLVM_LINK=shared is for packagers. A sanitizer needs STATIC= .
+# statically and keeps only what it uses. LLVM_LINK=shared is for packagers.
+# A sanitizer needs STATIC and POOLS to be empty.
 # glibc warns of two functions that LLVM has for "~" in paths, and no stage gives LLVM a path.
 static_STATIC = -static -Wl,--defsym=getpwnam_r=abort,--defsym=getpwuid_r=abort
-# Asking for C++'s new takes that of lib/ir/pools.c, unless a sanitizer has brought its own.
-static_LDFLAGS = -Wl,-u,_Znwm -no-pie -static-libstdc++ -static-libgcc -L$(OBJ)/llvm/$($(@F)_RUNS)
+static_LDFLAGS = -no-pie -static-libstdc++ -static-libgcc -L$(OBJ)/llvm/$($(@F)_RUNS)
 static_TRIMMED = $(OBJ)/llvm/done
+static_POOLS = $(OBJ)/lib/ir/static/pools.o
 prep_RUNS = passes
 lower_RUNS = passes
 STATIC = $($(LLVM_LINK)_STATIC)
+POOLS = $($(LLVM_LINK)_POOLS)
 STAGE_LDFLAGS = $(STATIC) $($(LLVM_LINK)_LDFLAGS) -Wl,--gc-sections
 LLVM_LIBS = $$($(LLVM)/bin/llvm-config --link-$(LLVM_LINK) --ldflags --libs passes linker bitwriter) -lz -lzstd
 
@@ -131,7 +133,7 @@ damage: ready
 
 sanitize:
 	@$(PACKAGES) install build run test
-	@ASAN_OPTIONS=detect_leaks=0 $(MAKE) -j $(JOBS) BUILD=$(BUILD)/sanitized STATIC= \
+	@ASAN_OPTIONS=detect_leaks=0 $(MAKE) -j $(JOBS) BUILD=$(BUILD)/sanitized STATIC= POOLS= \
 		CFLAGS='-O1 -g $(SANITIZERS)' LDFLAGS='$(LDFLAGS) $(SANITIZERS)' all hosts
 	scripts/sanitize $(BUILD)/sanitized
 
@@ -191,10 +193,10 @@ $(LIBEXEC)/lower: $(LOWER_OBJECTS)
 $(LIBEXEC)/match: $(MATCH_OBJECTS)
 $(LIBEXEC)/emit: $(EMIT_OBJECTS)
 $(OBJ)/mkbuiltins: $(OBJ)/tools/mkbuiltins/main.o
-$(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(LIBRARY) $($(LLVM_LINK)_TRIMMED)
+$(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(POOLS) $(LIBRARY) $($(LLVM_LINK)_TRIMMED)
 	@mkdir -p $(@D)
 	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@ $$($(OBJECTS_OF) $$(find tools/$(@F) -name '*.c' | sort)) \
-		$(LIBRARY) $(LLVM_LIBS) -lyaml
+		$(POOLS) $(LIBRARY) $(LLVM_LIBS) -lyaml
 
 $(BUILD)/bin/genpipe: $(GENPIPE_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
