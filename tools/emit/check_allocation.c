@@ -5,8 +5,6 @@
  * are visited until nothing does. Liveness serves only to forget, which cannot hide a fault. */
 #include "tools/emit/mir.h"
 
-enum { GRF_DWORDS = GRF_BYTES / 4 };
-
 /* Vector registers, wide ones, dwords of the register file and slots have one range of numbers. An
  * undefined value is anywhere. */
 typedef uint32_t Place;

@@ -46,7 +46,7 @@ static void narrow_immediate(Native *native)
 
 static Native alu_piece(const Code *code, const Inst *inst, unsigned first_lane, unsigned lanes)
 {
-    Native native = piece_of(code, inst, inst->tested ? inst->tested : inst->op, first_lane, lanes);
+    Native native = piece_of(code, inst, inst->inner ? inst->inner : inst->op, first_lane, lanes);
 
     native.source_count = MIN(native.source_count, inst->source_count - inst->has_otherwise);
     native.condition = inst->condition;
@@ -170,10 +170,13 @@ static void expand_pair(Code *code, const Inst *inst)
         }
 }
 
-static void fill_other_lanes(Code *code, const Inst *inst)
+/* Gives the result what it keeps where the instruction does not write. */
+static void copy_otherwise(Code *code, const Inst *inst, Predicate predicate)
 {
+    if (!inst->has_otherwise)
+        return;
     Inst move = {.op = OP_MOV,
-                 .predicate = opposite(inst->predicate),
+                 .predicate = predicate,
                  .flag = inst->flag,
                  .source_count = 1,
                  .result = retype(inst->result, TYPE_D),
@@ -185,12 +188,7 @@ static void fill_other_lanes(Code *code, const Inst *inst)
 /* It is masked, as a fused thread with no lanes must not change their registers. */
 static void expand_partial(Code *code, const Inst *inst)
 {
-    Inst rest = {.op = OP_MOV,
-                 .source_count = 1,
-                 .result = retype(inst->result, TYPE_D),
-                 .sources = &inst->sources[inst->source_count - 1]};
-    if (inst->has_otherwise && !same_place(rest.result, *rest.sources))
-        expand_inst(code, &rest);
+    copy_otherwise(code, inst, PREDICATE_NONE);
     add_native(code, alu_piece(code, inst, 0, inst->part.lanes));
 }
 
@@ -201,7 +199,7 @@ static void expand_alu(Code *code, const Inst *inst)
         return;
     }
     if (inst->op == OP_CMP && inst->result.file &&
-        (widest_type(inst) == 8 || inst->tested || inst->predicate)) {
+        (widest_type(inst) == 8 || inst->inner || inst->predicate)) {
         expand_flag_comparison(code, inst);
         return;
     }
@@ -213,8 +211,7 @@ static void expand_alu(Code *code, const Inst *inst)
             return;
     }
     add_pieces(code, inst, inst->is_scalar ? 1 : code->kernel->simd);
-    if (inst->has_otherwise)
-        fill_other_lanes(code, inst);
+    copy_otherwise(code, inst, opposite(inst->predicate));
 }
 
 void add_lane_numbers(Code *code, unsigned byte)

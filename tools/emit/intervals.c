@@ -4,8 +4,6 @@
  * may be written in halves, so it stays clear of the sources. */
 #include "tools/emit/mir.h"
 
-enum { GRF_DWORDS = GRF_BYTES / 4 };
-
 static int loop_around(const Kernel *kernel, int loop)
 {
     return kernel->flow.blocks[loop].outer_loop;
@@ -30,7 +28,8 @@ static void note_use(Kernel *kernel, Operand source, int block, uint32_t positio
     v->end = MAX(v->end, position);
 }
 
-void find_intervals(Kernel *kernel)
+/* Sets positions, and each variable's start and end. */
+static void find_intervals(Kernel *kernel)
 {
     uint32_t position = 0;
     for (VariableId id = 1; id < kernel->variables.count; id++)
@@ -60,7 +59,7 @@ void find_intervals(Kernel *kernel)
 }
 
 /* A phi is written at the end of each predecessor, which is a use from there. */
-void extend_phi_intervals(Kernel *kernel)
+static void extend_phi_intervals(Kernel *kernel)
 {
     FOR_MIR_BLOCKS (block, kernel)
         FOR_EACH (phi, block->phis) {

@@ -1,21 +1,20 @@
 /* Expands the instructions that read other lanes than their own. */
 #include "tools/emit/native.h"
 
-enum { HALF_LANES = 16, PIECE_LANES = 8, QUIET_NAN = 0x7FC00000 };
+enum { PIECE_LANES = 8, QUIET_NAN = 0x7FC00000 };
 
 static unsigned lanes_at_once(const Code *code)
 {
     return MIN(code->kernel->simd, HALF_LANES);
 }
 
-/* Copies the active lanes of the first source to one run of registers. */
-static void gather_lanes(Code *code, const Inst *inst, unsigned byte)
+void gather_lanes(Code *code, Operand from, unsigned byte)
 {
     Inst vector = {0};
     for (unsigned lane = 0, lanes = lanes_at_once(code); lane < code->kernel->simd; lane += lanes) {
         Native move = piece_of(code, &vector, OP_MOV, lane, lanes);
         move.result = as_result(scalar_region(byte + 4 * lane, TYPE_D), 1);
-        move.sources[0] = operand_region(code->kernel, inst->sources[0], lane, lanes);
+        move.sources[0] = operand_region(code->kernel, from, lane, lanes);
         add_native(code, move);
     }
 }
@@ -25,7 +24,7 @@ static unsigned lanes_in_order(Code *code, const Inst *inst, unsigned staging)
 {
     if (code->kernel->simd <= HALF_LANES)
         return operand_region(code->kernel, inst->sources[0], 0, 1).value;
-    gather_lanes(code, inst, staging);
+    gather_lanes(code, inst->sources[0], staging);
     return staging;
 }
 
@@ -117,7 +116,7 @@ static void expand_reduction(Code *code, const Inst *inst)
     for (unsigned lane = 0; lane < code->kernel->simd; lane += HALF_LANES)
         add_native(code, unmasked(OP_MOV, lanes_at_once(code),
                                   scalar_region(row + 4 * lane, TYPE_UD), neutral, (Region){0}));
-    gather_lanes(code, inst, row);
+    gather_lanes(code, inst->sources[0], row);
     for (unsigned lanes = code->kernel->simd / 2; lanes; lanes /= 2) {
         unsigned upper = row + 4 * lanes;
         if (type == TYPE_F && ir.device->has_rigid_floats && upper % GRF_BYTES) {
@@ -185,7 +184,7 @@ static void expand_indirect(Code *code, const Inst *inst)
     Region rows =
         point_into_rows(code, inst, writes ? inst->result : inst->sources[first_row(inst)],
                         is_gathered ? ROW_LANES : 1);
-    Native native = piece_of(code, inst, inst->tested, 0, writes ? inst->part.lanes : ROW_LANES);
+    Native native = piece_of(code, inst, inst->inner, 0, writes ? inst->part.lanes : ROW_LANES);
     native.condition = inst->condition;
     native.result =
         as_result(writes ? rows : operand_region(code->kernel, inst->result, 0, ROW_LANES),
@@ -204,7 +203,7 @@ static void expand_indirect(Code *code, const Inst *inst)
         name_scratch_surface(code);
 }
 
-static void expand_flag(Code *code, const Inst *inst)
+static void expand_flag_read(Code *code, const Inst *inst)
 {
     Native read = piece_of(code, inst, OP_AND, 0, inst->is_scalar ? 1 : ROW_LANES);
     read.predicate = PREDICATE_NONE;
@@ -225,7 +224,7 @@ void expand_across_lanes(Code *code, const Inst *inst)
     case OP_DPAS: expand_matrix_product(code, inst); break;
     case OP_PICK:
     case OP_PLACE: expand_indirect(code, inst); break;
-    case OP_READ_FLAG: expand_flag(code, inst); break;
+    case OP_READ_FLAG: expand_flag_read(code, inst); break;
     case OP_REGION: expand_region(code, inst); break;
     default: expand_reduction(code, inst);
     }

@@ -8,20 +8,6 @@
 
 enum { MAX_QUOTED = 200 };
 
-void note_pressure(Kernel *kernel)
-{
-    FOR_MIR_BLOCKS (block, kernel) {
-        Pressure after = start_backward_walk(kernel, block);
-        for (size_t i = block->insts.count; i--;) {
-            Inst *inst = block->insts.items[i], walked = *inst; /* a step changes it */
-            Pressure before = plus(after, pressure_change(kernel, inst));
-            step_backward(kernel, &walked);
-            inst->live = MAX(total(before), total(after));
-            after = before;
-        }
-    }
-}
-
 static unsigned in_grfs(const Kernel *kernel, unsigned vectors)
 {
     return vectors * 4 * kernel->simd / GRF_BYTES;

@@ -2,12 +2,11 @@
 #include "lib/ir/kernel.h"
 #include "lib/ir/report.h"
 #include "lib/ir/stage.h"
+#include "tools/emit/compile.h"
 #include "tools/emit/native.h"
-#include "tools/emit/width.h"
 #include "tools/emit/zebin.h"
 
 enum {
-    MAX_SCALAR_GRFS = 40,  /* past this, uniform values go in vector registers, which can spill */
     PREFETCH_BYTES = 128,  /* the hardware reads this far past a kernel's end */
     IMMEDIATE_OFFSET = 12, /* in an instruction */
 };
@@ -23,8 +22,6 @@ static const StageOption options[] = {
     {0},
 };
 
-static Limits limits;
-
 static unsigned number_option(const char *text)
 {
     char *end;
@@ -32,109 +29,15 @@ static unsigned number_option(const char *text)
     return *end || number < 0 ? 0 : MIN(number, MAX_GRFS);
 }
 
-static void read_options(void)
+static Limits read_limits(void)
 {
-    limits.simd = simd_option ? number_option(simd_option) : 0;
-    limits.vectors = vectors_option ? number_option(vectors_option) : MAX_GRFS;
+    Limits limits = {.simd = simd_option ? number_option(simd_option) : 0,
+                     .vectors = vectors_option ? number_option(vectors_option) : MAX_GRFS};
     if (simd_option && !is_simd_width(limits.simd))
         fail_usage("--simd takes 8, 16 or 32");
     if (limits.vectors < MIN_NARROW)
         fail_usage("--vectors takes a number, at least %d", MIN_NARROW);
-}
-
-static void after(const Kernel *kernel, const char *pass, bool is_ssa)
-{
-    if (print_option)
-        print_kernel(stderr, kernel, pass);
-    if (is_ssa && extra_checks())
-        validate_kernel(kernel, pass);
-}
-
-static void select_and_measure(Kernel *kernel, bool use_scalars)
-{
-    select_instructions(kernel, use_scalars);
-    kernel->simd = 8; /* until it is chosen */
-    find_liveness(kernel);
-    assign_scalars(kernel);
-    after(kernel, "selection", true);
-}
-
-/* Scheduling for latency fills the registers that are free, and makes scalars live longer too. A
- * cautious attempt leaves them room. */
-typedef struct {
-    bool is_cautious, was_to_fit;
-} Attempt;
-
-static void hide_latencies(Kernel *kernel, Attempt *attempt)
-{
-    enum { USUAL_MARGIN = 2, CAUTIOUS_GRFS = 16 };
-    int margin = attempt->is_cautious ? CAUTIOUS_GRFS * 8 / (int)kernel->simd : USUAL_MARGIN;
-    attempt->was_to_fit = fits(kernel, kernel->simd, limits);
-    if (!attempt->is_cautious)
-        spread_scalars(kernel);
-    schedule_for_latency(kernel, plus(divide_registers(kernel, limits), (Pressure){{-margin}}));
-}
-
-/* Returns false if the scalar registers, which cannot spill, leave the vectors too little room. */
-static bool select_and_schedule(Kernel *kernel, bool use_scalars, Attempt *attempt)
-{
-    select_and_measure(kernel, use_scalars);
-    if (use_scalars && kernel->scalar_grfs > MAX_SCALAR_GRFS)
-        return false;
-    schedule_for_pressure(kernel, vector_capacity(kernel, 16));
-    int excess = registers_to_free(kernel);
-    if (excess && sink_into_loops(kernel, excess))
-        schedule_for_pressure(kernel, vector_capacity(kernel, 16));
-    choose_width(kernel, limits);
-    if (use_scalars && !has_room_for_vectors(kernel))
-        return false;
-    hide_latencies(kernel, attempt);
-    after(kernel, "scheduling", true);
-    assign_flags(kernel);
-    after(kernel, "flag assignment", true);
-    assign_scalars(kernel);
-    return has_room_for_vectors(kernel);
-}
-
-static void allocate_kernel(Kernel *kernel, Attempt *attempt)
-{
-    if (!select_and_schedule(kernel, true, attempt)) {
-        release_kernel(kernel);
-        select_and_schedule(kernel, false, attempt);
-    }
-    kernel->vector_registers = divide_registers(kernel, limits);
-    if (reports_lines)
-        note_pressure(kernel);
-    if (extra_checks())
-        assign_and_check_vectors(kernel);
-    else
-        assign_vectors(kernel);
-    after(kernel, "allocation", false);
-}
-
-/* The count of registers can fall a few short, so on rare occasions the chosen width spills. */
-static void compile_kernel(Kernel *kernel)
-{
-    Attempt attempt = {0};
-    allocate_kernel(kernel, &attempt);
-    bool may_retry = !kernel->levels && !vectors_option;
-    if (kernel->spill_slots && may_retry && attempt.was_to_fit) {
-        attempt.is_cautious = true;
-        release_kernel(kernel);
-        allocate_kernel(kernel, &attempt);
-    }
-    if (kernel->spill_slots && may_retry && kernel->simd > 8 && !kernel->required_simd &&
-        !simd_option) {
-        attempt.is_cautious = false;
-        limits.simd = kernel->simd / 2;
-        release_kernel(kernel);
-        allocate_kernel(kernel, &attempt);
-        limits.simd = 0;
-    }
-    if (scratch_bytes(kernel) > ir.device->scratch_bytes)
-        fail_at(kernel->function, "a work-item needs %u bytes of private memory; at most %u fit",
-                kernel->private_bytes + 4 * kernel->spill_slots,
-                ir.device->scratch_bytes / kernel->simd);
+    return limits;
 }
 
 static Section write_text(Kernel *kernel, Code *code)
@@ -176,10 +79,12 @@ static Section write_text(Kernel *kernel, Code *code)
 int main(int argc, char **argv)
 {
     stage_begin(STAGE_EMIT, argc, argv, options);
-    read_options();
+    Limits limits = read_limits();
     char *assembly = NULL;
     size_t assembly_size = 0;
     FILE *assembly_file = open_memstream(&assembly, &assembly_size);
+    if (!assembly_file)
+        fail_system("cannot hold the assembly");
     static LIST(Section) texts;
     static Bytes ze_info;
     Yaml *yaml = begin_ze_info();
@@ -189,7 +94,7 @@ int main(int argc, char **argv)
         Kernel kernel = {.function = function, .grf_count = USUAL_GRFS};
         Code code = {.kernel = &kernel};
         report_select(function);
-        compile_kernel(&kernel);
+        compile_kernel(&kernel, limits, print_option);
         PUSH(texts, write_text(&kernel, &code));
         describe_kernel(yaml, &kernel);
         if (reports_lines) {

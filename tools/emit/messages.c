@@ -1,8 +1,6 @@
 /* Memory accesses as messages: their payloads, and the pieces that they take. */
 #include "tools/emit/native.h"
 
-enum { RESPONSE_SHIFT = 20, LENGTH_SHIFT = 25 }; /* in a descriptor */
-
 static Region payload_region(Payload payload)
 {
     return payload.length ? scalar_region(payload.byte, TYPE_UD) : (Region){0};

@@ -15,6 +15,8 @@
 
 enum {
     GRF_BYTES = 32,
+    GRF_DWORDS = GRF_BYTES / 4,
+    HALF_LANES = 16, /* a SIMD32 thread runs as two halves */
     USUAL_GRFS = 128,
     MAX_GRFS = 256,
     MAX_SOURCES = MAX_GEN_OPERANDS - 1,
@@ -57,14 +59,14 @@ typedef struct {
     signed partner : 6;     /* a region goes on in the variable that is this much later */
 } Operand;
 
+_Static_assert(sizeof(Operand) == 8, "operands are passed by value");
+
 enum { MAX_PARTNER_DISTANCE = 31 };
 
 /* What an instruction writes of its register, if `lanes` is not 0. */
 typedef struct {
     uint8_t byte, size, stride, lanes;
 } Part;
-
-_Static_assert(sizeof(Operand) == 8, "operands are passed by value");
 
 /* Accesses keep their order within each of these. */
 enum { MEMORY_GLOBAL = 1, MEMORY_LOCAL = 2, MEMORY_PRIVATE = 4, MEMORY_KINDS = 3 };
@@ -105,12 +107,13 @@ static inline Predicate opposite(Predicate predicate)
 /* Several results are consecutive variables, in consecutive registers. A fill's source and a
  * spill's result is a slot. */
 typedef struct {
-    uint8_t op, condition, function, result_count, source_count;
-    bool is_scalar; /* runs once, whatever the mask */
+    uint8_t op, condition, result_count, source_count;
+    uint8_t function; /* of math, bfn or dpas; of a branch on all lanes at once, its Predicate */
+    bool is_scalar;   /* runs once, whatever the mask */
     bool saturates;
     bool reads_boolean; /* its last source is a predicate that has no flag yet */
     bool has_otherwise; /* the source before that is the result wherever that is not written */
-    uint8_t tested;     /* of a cmp: the operation whose result it compares with 0, or OP_MOV */
+    uint8_t inner;      /* the operation that a cmp tests, or a pick or place does; else OP_MOV */
     uint8_t predicate, flag;
     bool loops_on_address; /* see add_address_loop */
     bool sets_all_lanes;   /* a scalar instruction whose flag a vector one reads */
@@ -308,11 +311,11 @@ typedef struct {
 } Groups;
 Groups groups_of(const Inst *inst);
 
-/* A pick or place has its offset, then the sources of the operation that it does (`tested`), of
+/* A pick or place has its offset, then the sources of the operation that it does (`inner`), of
  * which an absent one is what it picks, and then its rows. */
 static inline int first_row(const Inst *inst)
 {
-    return 1 + opcodes[inst->tested].sources;
+    return 1 + opcodes[inst->inner].sources;
 }
 
 /* The first of the sources whose registers the results would like, or -1. */
@@ -358,6 +361,7 @@ Pressure start_backward_walk(Kernel *kernel, const Block *block);
 Pressure pressure_change(const Kernel *kernel, const Inst *inst); /* if it were the next step */
 void step_backward(Kernel *kernel, Inst *inst);
 void measure_block(Kernel *kernel, Block *block); /* a whole walk, which sets its pressure */
+void note_pressure(Kernel *kernel); /* sets each instruction's `live`, before assign_vectors */
 
 /* In narrow registers. */
 static inline int total(Pressure pressure)
@@ -385,12 +389,8 @@ static inline bool is_live(const Kernel *kernel, VariableId id)
     return variable(kernel, id)->live_in_walk == kernel->walk;
 }
 
-/* intervals.c: sets positions, and each variable's start and end. */
-void find_intervals(Kernel *kernel);
-void extend_phi_intervals(Kernel *kernel);
-
-/* Gives the variables places that are never shared by two that overlap; returns the number of
- * dwords used, and gives up once that is over the limit. Sorts `ids`. */
+/* intervals.c: gives the variables places that are never shared by two that overlap; returns the
+ * number of dwords used, and gives up once that is over the limit. Sorts `ids`. */
 unsigned pack_intervals(Kernel *kernel, VariableIds *ids, unsigned limit);
 
 /* routines.c */

@@ -103,14 +103,21 @@ static inline bool is_indirect(const Region *region)
     return region->file >= REGION_INDIRECT;
 }
 
+static inline bool writes_architecture(const Native *native, unsigned number)
+{
+    return native->result.file == REGION_ARF && native->result.value / GRF_BYTES == number;
+}
+
+enum { RESPONSE_SHIFT = 20, LENGTH_SHIFT = 25 }; /* in a descriptor */
+
 static inline unsigned message_length(const Native *send)
 {
-    return send->message.descriptor >> 25 & 15;
+    return send->message.descriptor >> LENGTH_SHIFT & 15;
 }
 
 static inline unsigned response_length(const Native *send)
 {
-    return send->message.descriptor >> 20 & 31;
+    return send->message.descriptor >> RESPONSE_SHIFT & 31;
 }
 
 /* Of dpas's source 1, which is B, or 2. */
@@ -134,6 +141,11 @@ typedef struct {
 } Extent;
 Extent extent_of(const Native *native, int index);
 
+static inline bool overlap(Extent a, Extent b)
+{
+    return a.first < b.end && b.first < a.end;
+}
+
 Native *add_native(Code *code, Native native);
 Native *add_label(Code *code, uint32_t label);
 Native *add_sync(Code *code, SyncFunction function);
@@ -154,10 +166,12 @@ void apply_workarounds(Code *code);
 void add_waits(Code *code); /* scoreboard.c */
 void check_rules(const Code *code);
 void encode(Code *code, Bytes *text);
+
+/* assembly.c */
+void write_native(FILE *file, const Native *native, unsigned kernel_number);
 void write_assembly(FILE *file, const Code *code, unsigned kernel_number);
 
 /* listing.c: the assembly with source lines and register pressure. To be freed. */
-void note_pressure(Kernel *kernel); /* before vector registers are assigned */
 char *make_listing(const Code *code, unsigned kernel_number);
 
 /* expand.c */
@@ -166,6 +180,7 @@ void add_live_lanes(Code *code, const Inst *inst);
 void add_lane_numbers(Code *code, unsigned byte); /* 0 to 15, as words */
 
 /* lanes.c */
+void gather_lanes(Code *code, Operand from, unsigned byte); /* the active ones, in one run */
 void expand_across_lanes(Code *code, const Inst *inst);
 
 /* messages.c */
@@ -203,5 +218,3 @@ void add_end_of_thread(Code *code);
 void add_address_loop(Code *code, const Inst *inst);
 void switch_thread_for_call(Code *code);
 void fence_before_end(Code *code);
-
-void write_native(FILE *file, const Native *native, unsigned kernel_number);

@@ -30,35 +30,35 @@ enum {
     X(AND, "and", 2, 5, 101, LOGIC)                                                                \
     X(OR, "or", 2, 6, 102, LOGIC)                                                                  \
     X(XOR, "xor", 2, 7, 103, LOGIC)                                                                \
-    X(SHR, "shr", 2, 8, 104, PREDICATES) \
-    X(SHL, "shl", 2, 9, 105, READS_FIELDS | PREDICATES) \
-    X(ASR, "asr", 2, 12, 108, PREDICATES) \
+    X(SHR, "shr", 2, 8, 104, PREDICATES)                                                           \
+    X(SHL, "shl", 2, 9, 105, READS_FIELDS | PREDICATES)                                            \
+    X(ASR, "asr", 2, 12, 108, PREDICATES)                                                          \
     X(ROR, "ror", 2, 0, 110, 0)                                                                    \
     X(ROL, "rol", 2, 0, 111, 0)                                                                    \
-    X(CMP, "cmp", 2, 16, 112, NEGATES | READS_FIELDS | COMMUTES | COMPARES) \
+    X(CMP, "cmp", 2, 16, 112, NEGATES | READS_FIELDS | COMMUTES | COMPARES)                        \
     X(CSEL, "csel", 3, 0, 114, 0)                                                                  \
     X(BFREV, "bfrev", 1, 23, 119, 0)                                                               \
-    X(ADD, "add", 2, 64, 64, ARITHMETIC | COMMUTES | PREDICATES | TESTS) \
-    X(MUL, "mul", 2, 65, 65, ARITHMETIC | COMMUTES | PREDICATES) \
-    X(RNDU, "rndu", 1, 68, 68, NEGATES | SATURATES) \
-    X(RNDD, "rndd", 1, 69, 69, NEGATES | SATURATES) \
-    X(RNDE, "rnde", 1, 70, 70, NEGATES | SATURATES) \
-    X(RNDZ, "rndz", 1, 71, 71, NEGATES | SATURATES) \
+    X(ADD, "add", 2, 64, 64, ARITHMETIC | COMMUTES | PREDICATES | TESTS)                           \
+    X(MUL, "mul", 2, 65, 65, ARITHMETIC | COMMUTES | PREDICATES)                                   \
+    X(RNDU, "rndu", 1, 68, 68, NEGATES | SATURATES)                                                \
+    X(RNDD, "rndd", 1, 69, 69, NEGATES | SATURATES)                                                \
+    X(RNDE, "rnde", 1, 70, 70, NEGATES | SATURATES)                                                \
+    X(RNDZ, "rndz", 1, 71, 71, NEGATES | SATURATES)                                                \
     X(MACH, "mach", 2, 73, 73, COMMUTES)                                                           \
     X(LZD, "lzd", 1, 74, 74, 0)                                                                    \
     X(CBIT, "cbit", 1, 77, 77, 0)                                                                  \
-    X(MAD, "mad", 3, 91, 91, ARITHMETIC | COMMUTES | PREDICATES) \
-    X(ADD3, "add3", 3, 0, 82, NEGATES | READS_FIELDS | COMMUTES | PREDICATES) \
+    X(MAD, "mad", 3, 91, 91, ARITHMETIC | COMMUTES | PREDICATES)                                   \
+    X(ADD3, "add3", 3, 0, 82, NEGATES | READS_FIELDS | COMMUTES | PREDICATES)                      \
     X(BFN, "bfn", 3, 0, 107, 0)                                                                    \
-    X(AVG, "avg", 2, 66, 66, READS_FIELDS | COMMUTES) \
-    X(ADDC, "addc", 2, 78, 78, COMMUTES) \
-    X(SUBB, "subb", 2, 79, 79, 0) \
-    X(FRC, "frc", 1, 67, 67, NEGATES) \
-    X(LRP, "lrp", 3, 92, 0, NEGATES | SATURATES) \
-    X(DP4A, "dp4a", 3, 0, 88, SATURATES) \
-    X(DPAS, "dpas", 3, 0, 89, OUT_OF_ORDER | CROSSES_LANES) \
+    X(AVG, "avg", 2, 66, 66, READS_FIELDS | COMMUTES)                                              \
+    X(ADDC, "addc", 2, 78, 78, COMMUTES)                                                           \
+    X(SUBB, "subb", 2, 79, 79, 0)                                                                  \
+    X(FRC, "frc", 1, 67, 67, NEGATES)                                                              \
+    X(LRP, "lrp", 3, 92, 0, NEGATES | SATURATES)                                                   \
+    X(DP4A, "dp4a", 3, 0, 88, SATURATES)                                                           \
+    X(DPAS, "dpas", 3, 0, 89, OUT_OF_ORDER | CROSSES_LANES)                                        \
     X(FBL, "fbl", 1, 76, 76, 0)                                                                    \
-    X(MATH, "math", 2, 56, 56, NEGATES | OUT_OF_ORDER | SATURATES) \
+    X(MATH, "math", 2, 56, 56, NEGATES | OUT_OF_ORDER | SATURATES)                                 \
     X(SEND, "send", 2, 49, 49, OUT_OF_ORDER)                                                       \
     X(SYNC, "sync", 0, 0, 1, 0)                                                                    \
     X(NOP, "nop", 0, 126, 96, 0)                                                                   \
@@ -66,30 +66,30 @@ enum {
     X(JMPI, "jmpi", 0, 32, 32, JUMPS)                                                              \
     X(GOTO, "goto", 0, 46, 46, JUMPS)                                                              \
     X(JOIN, "join", 0, 47, 47, JUMPS)                                                              \
-    X(CALL, "call", 0, 44, 44, JUMPS) \
-    X(RET, "ret", 0, 45, 45, 0) \
+    X(CALL, "call", 0, 44, 44, JUMPS)                                                              \
+    X(RET, "ret", 0, 45, 45, 0)                                                                    \
     X(LABEL, "label", 0, 0, 0, 0)                                                                  \
     X(BRANCH, "branch", 0, 0, 0, 0)                                                                \
     X(PAIR, "pair", 0, 0, 0, 0)                                                                    \
     X(LANE_INDEX, "lane_index", 0, 0, 0, 0)                                                        \
     X(LIVE_LANES, "live_lanes", 0, 0, 0, 0)                                                        \
-    X(SHUFFLE, "shuffle", 0, 0, 0, CROSSES_LANES) \
-    X(REGION, "region", 0, 0, 0, CROSSES_LANES) \
-    X(REDUCE, "reduce", 0, 0, 0, CROSSES_LANES) \
-    X(PICK, "pick", 0, 0, 0, CROSSES_LANES) \
-    X(PLACE, "place", 0, 0, 0, CROSSES_LANES) \
-    X(READ_FLAG, "read_flag", 0, 0, 0, CROSSES_LANES) \
-    X(STATE, "state", 0, 0, 0, 0) \
-    X(BREAKPOINT, "breakpoint", 0, 0, 0, 0) \
+    X(SHUFFLE, "shuffle", 0, 0, 0, CROSSES_LANES)                                                  \
+    X(REGION, "region", 0, 0, 0, CROSSES_LANES)                                                    \
+    X(REDUCE, "reduce", 0, 0, 0, CROSSES_LANES)                                                    \
+    X(PICK, "pick", 0, 0, 0, CROSSES_LANES)                                                        \
+    X(PLACE, "place", 0, 0, 0, CROSSES_LANES)                                                      \
+    X(READ_FLAG, "read_flag", 0, 0, 0, CROSSES_LANES)                                              \
+    X(STATE, "state", 0, 0, 0, 0)                                                                  \
+    X(BREAKPOINT, "breakpoint", 0, 0, 0, 0)                                                        \
     X(LOAD, "load", 0, 0, 0, ACCESSES)                                                             \
     X(STORE, "store", 0, 0, 0, ACCESSES)                                                           \
     X(ATOMIC, "atomic", 0, 0, 0, ACCESSES)                                                         \
-    X(SAMPLE, "sample", 0, 0, 0, ACCESSES) \
-    X(IMAGE_LOAD, "image_load", 0, 0, 0, ACCESSES) \
-    X(IMAGE_STORE, "image_store", 0, 0, 0, ACCESSES) \
-    X(TYPED_LOAD, "typed_load", 0, 0, 0, ACCESSES) \
-    X(TYPED_ATOMIC, "typed_atomic", 0, 0, 0, ACCESSES) \
-    X(MEDIA, "media", 0, 0, 0, ACCESSES) \
+    X(SAMPLE, "sample", 0, 0, 0, ACCESSES)                                                         \
+    X(IMAGE_LOAD, "image_load", 0, 0, 0, ACCESSES)                                                 \
+    X(IMAGE_STORE, "image_store", 0, 0, 0, ACCESSES)                                               \
+    X(TYPED_LOAD, "typed_load", 0, 0, 0, ACCESSES)                                                 \
+    X(TYPED_ATOMIC, "typed_atomic", 0, 0, 0, ACCESSES)                                             \
+    X(MEDIA, "media", 0, 0, 0, ACCESSES)                                                           \
     X(FILL, "fill", 0, 0, 0, ACCESSES)                                                             \
     X(SPILL, "spill", 0, 0, 0, ACCESSES)                                                           \
     X(FENCE, "fence", 0, 0, 0, ACCESSES)                                                           \

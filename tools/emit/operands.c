@@ -368,7 +368,7 @@ static Inst *add_fitted(Selector *s, Inst draft, DataType type)
     if (types[type].size == 8 && draft.op != OP_CMP)
         make_wide(s->kernel, inst->defines);
     /* Of a scalar, the hardware can write only some dwords of a register this way. */
-    variable(s->kernel, inst->defines)->alignment = draft.op == OP_MACH              ? GRF_BYTES / 4
+    variable(s->kernel, inst->defines)->alignment = draft.op == OP_MACH              ? GRF_DWORDS
                                                     : opcodes[draft.op].sources == 3 ? 2
                                                                                      : 1;
     return inst;

@@ -5,7 +5,7 @@
  * from one instruction to the next. */
 #include "tools/emit/mir.h"
 
-enum { HALF_LANES = 16, LOCAL_ID_DIMENSIONS = 3, LOCAL_ID_BYTES = 2 };
+enum { LOCAL_ID_DIMENSIONS = 3, LOCAL_ID_BYTES = 2 };
 
 unsigned payload_start(const Kernel *kernel, unsigned simd)
 {

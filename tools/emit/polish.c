@@ -6,26 +6,23 @@
 
 enum { WINDOW = 16, FILL_WINDOW = 64, WORTH_CROSSING = 32 };
 
+/* Nothing may pass a change of mask or of mode, a wait, or a thread switch. */
 static bool ends_run(const Native *native)
 {
     return native->op == OP_LABEL || opcode_has(native->op, JUMPS) || native->op == OP_RET ||
            native->op == OP_SYNC || native->op == OP_WAIT || native->switches_thread ||
-           (native->result.file == REGION_ARF && native->result.value / GRF_BYTES == ARF_CONTROL);
-}
-
-static bool meet(Extent a, Extent b)
-{
-    return a.first < b.end && b.first < a.end;
+           writes_architecture(native, ARF_CONTROL);
 }
 
 static bool writes_source_of(const Native *earlier, const Native *later)
 {
     for (int i = 0; i < later->source_count; i++)
-        if (meet(extent_of(earlier, -1), extent_of(later, i)))
+        if (overlap(extent_of(earlier, -1), extent_of(later, i)))
             return true;
     return false;
 }
 
+/* Whether its extents tell all that it depends on. */
 static bool is_plain(const Native *native)
 {
     for (int i = 0; i < native->source_count; i++)
@@ -36,20 +33,22 @@ static bool is_plain(const Native *native)
 }
 
 /* Whether `earlier` may write the slot that `later` fills from, or names the scratch surface anew.
- */
+ * A wide value takes two slots. */
 static bool affects_fill(const Native *earlier, const Native *later)
 {
     const Inst *store = earlier->inst, *fill = later->inst;
-    if (fill->op != OP_FILL || (earlier->op != OP_SEND && earlier->result.file != REGION_ARF))
+    if (fill->op != OP_FILL)
         return false;
-    if (!store || earlier->op != OP_SEND)
-        return !store || earlier->result.value / GRF_BYTES == ARF_ADDRESS;
+    if (earlier->op != OP_SEND)
+        return writes_architecture(earlier, ARF_ADDRESS);
+    if (!store)
+        return true;
     return store->op == OP_SPILL ? abs((int)(store->result.value - fill->sources->value)) < 2
                                  : store->op == OP_STORE && store->access.memory == MEMORY_PRIVATE;
 }
 
 /* A message waits for what stages its address, and the next instruction often for a fill. Those go
- * up, but stay clear of what they depend on. */
+ * up: a fill as far as it can, and staging half the way, to stay clear of what it depends on. */
 static void start_early(const Code *code, Native *native)
 {
     const Inst *inst = native->inst;
@@ -63,7 +62,7 @@ static void start_early(const Code *code, Native *native)
     while (place > code->natives.items && native - place < (fills ? FILL_WINDOW : WINDOW) &&
            !ends_run(place - 1) && !writes_source_of(place - 1, native) &&
            !writes_source_of(native, place - 1) &&
-           !meet(extent_of(place - 1, -1), extent_of(native, -1)) &&
+           !overlap(extent_of(place - 1, -1), extent_of(native, -1)) &&
            !affects_fill(place - 1, native))
         place--;
     place += fills ? 0 : (native - place) / 2;
@@ -88,6 +87,7 @@ static bool can_move_as_float(const Native *move)
            (is_packed && from->value % GRF_BYTES == to->value % GRF_BYTES);
 }
 
+/* Through its pipe, which takes eight lanes at a time. */
 static int passes(const Native *native)
 {
     return opcode_has(native->op, OUT_OF_ORDER) ? 0 : (native->lanes + 7) / 8;

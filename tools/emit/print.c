@@ -39,8 +39,8 @@ static void print_insts(FILE *file, const Kernel *kernel, const Insts *insts, co
         if (inst->predicate)
             fprintf(file, "(%sf%u) ", predicates[inst->predicate], inst->flag);
         fputs(opcodes[inst->op].name, file);
-        if (inst->tested)
-            fprintf(file, ".%s", opcodes[inst->tested].name);
+        if (inst->inner)
+            fprintf(file, ".%s", opcodes[inst->inner].name);
         if (inst->op == OP_BFN || inst->op == OP_DPAS)
             fprintf(file, ".0x%X", inst->function);
         else if (inst->condition || inst->function)

@@ -9,11 +9,16 @@ static bool is_power_of_two(unsigned number)
     return number && !(number & (number - 1));
 }
 
-static const char *check_extent(Extent extent, const Region *region)
+static const char *check_alignment(Extent extent, const Region *region)
 {
     if (extent.first % types[region->type].size)
         return "an operand is not aligned to its type";
     return NULL;
+}
+
+static bool spans_three_registers(Extent extent)
+{
+    return (extent.end - 1) / GRF_BYTES > extent.first / GRF_BYTES + 1;
 }
 
 static const char *check_source_region(const Native *n, int index)
@@ -38,14 +43,14 @@ static const char *check_source_region(const Native *n, int index)
     unsigned row = ((r->width - 1) * r->horizontal + 1) * types[r->type].size;
     if (r->value % GRF_BYTES + row > GRF_BYTES)
         return "a region's row crosses a register";
-    if (r->file == REGION_GRF && (extent.end - 1) / GRF_BYTES > extent.first / GRF_BYTES + 1)
+    if (r->file == REGION_GRF && spans_three_registers(extent))
         return "a source spans more than two registers";
     if (index && types[r->type].size == 1)
         return "only the first source may be a byte";
     if (r->modifiers & MODIFY_INVERT ? !opcode_has(n->op, INVERTS)
                                      : r->modifiers && !opcode_has(n->op, NEGATES))
         return "the operation does not take this modifier";
-    return check_extent(extent, r);
+    return check_alignment(extent, r);
 }
 
 static const char *check_result(const Native *n)
@@ -60,13 +65,13 @@ static const char *check_result(const Native *n)
     if (widest > types[r->type].size &&
         (r->horizontal * types[r->type].size != widest || r->value % widest))
         return "a narrow result must keep the sources' pitch";
-    if (r->file == REGION_GRF && (extent.end - 1) / GRF_BYTES > extent.first / GRF_BYTES + 1)
+    if (r->file == REGION_GRF && spans_three_registers(extent))
         return "the result spans more than two registers";
     if (n->source_count == 3 && r->value % 8)
         return "a three-source result must be aligned to 8 bytes";
     if (n->op == OP_MACH && r->value % GRF_BYTES)
         return "mach's result must line up with the accumulator";
-    return check_extent(extent, r);
+    return check_alignment(extent, r);
 }
 
 static const char *check_operation(const Native *n)
@@ -94,11 +99,6 @@ static const char *check_operation(const Native *n)
     if (n->saturates && !opcode_has(n->op, SATURATES))
         return "the operation does not saturate";
     return NULL;
-}
-
-static bool overlap(Extent a, Extent b)
-{
-    return a.first < b.end && b.first < a.end;
 }
 
 static const char *check_send(const Native *n, unsigned grf_count)

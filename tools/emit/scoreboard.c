@@ -16,12 +16,7 @@ enum { INTEGER_PIPE, FLOAT_PIPE, PIPES, NO_PIPE = PIPES };
 enum { READ, WRITE, USES };
 
 /* Flags and the accumulator are tracked as further registers, between two pipes only. */
-enum {
-    FIRST_FLAG = MAX_GRFS,
-    ACCUMULATOR = FIRST_FLAG + 2,
-    TRACKED = ACCUMULATOR + 6,
-    GRF_DWORDS = GRF_BYTES / 4
-};
+enum { FIRST_FLAG = MAX_GRFS, ACCUMULATOR = FIRST_FLAG + 2, TRACKED = ACCUMULATOR + 6 };
 
 typedef struct {
     /* How many more instructions of that pipe must pass before a use of the register is done. */
@@ -332,11 +327,6 @@ static bool reads_state(const Native *native)
 {
     return native->sources[0].file == REGION_ARF &&
            native->sources[0].value / GRF_BYTES == ARF_STATE;
-}
-
-static bool writes_architecture(const Native *native, unsigned number)
-{
-    return native->result.file == REGION_ARF && native->result.value / GRF_BYTES == number;
 }
 
 static bool reads_indirectly(const Native *native)

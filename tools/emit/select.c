@@ -1,4 +1,4 @@
-/* Selection of everything but memory accesses and hidden arguments. */
+/* Selection: the walk over the routines and their blocks, and arithmetic, phis and branches. */
 #include "tools/emit/select.h"
 
 #include "lib/ir/build.h"
@@ -95,7 +95,7 @@ static bool is_scalar_value(const Selector *s, Value value)
     return s->use_scalars && spread_of(&s->uniformity, value) != VARYING;
 }
 
-Operand operand_for(Selector *s, Value value)
+static Operand operand_for(Selector *s, Value value)
 {
     if (type_of(value) == ir.f64 && LLVMIsConstant(value)) {
         uint64_t bits = 0;
@@ -323,6 +323,15 @@ static Operand select_call(Selector *s)
     }
 }
 
+static bool is_read_in_other_block(Value instruction)
+{
+    FOR_USERS (user, instruction)
+        if (LLVMIsAPHINode(user) ||
+            LLVMGetInstructionParent(user) != LLVMGetInstructionParent(instruction))
+            return true;
+    return false;
+}
+
 /* A scalar load fills a register per result. One that lives on is packed among the other scalars.
  */
 static Operand unpack_result(Selector *s, Operand result)
@@ -330,10 +339,8 @@ static Operand unpack_result(Selector *s, Operand result)
     Variable *loaded = variable(s->kernel, result.value);
     if (!loaded->is_scalar)
         return result;
-    bool is_brief = has_one_use(s->current) && loaded->block == s->block;
-    FOR_USERS (user, s->current)
-        is_brief = is_brief && !LLVMIsAPHINode(user) &&
-                   LLVMGetInstructionParent(user) == LLVMGetInstructionParent(s->current);
+    bool is_brief =
+        has_one_use(s->current) && loaded->block == s->block && !is_read_in_other_block(s->current);
     return is_brief ? result : copy(s, result);
 }
 
@@ -373,15 +380,6 @@ static Operand select_value(Selector *s)
     default: break;
     }
     return select_form(s, &instruction_forms[opcode], LLVMGetNumOperands(s->current));
-}
-
-static bool is_read_in_other_block(Value instruction)
-{
-    FOR_USERS (user, instruction)
-        if (LLVMIsAPHINode(user) ||
-            LLVMGetInstructionParent(user) != LLVMGetInstructionParent(instruction))
-            return true;
-    return false;
 }
 
 static void select_instruction(Selector *s, Value instruction)

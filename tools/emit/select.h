@@ -30,7 +30,6 @@ typedef struct {
 } Selector;
 
 /* select.c */
-Operand operand_for(Selector *s, Value value);
 Operand source(Selector *s, unsigned index); /* of the current instruction */
 
 Operand select_choice(Selector *s);
@@ -40,17 +39,21 @@ typedef struct {
 } Comparison;
 Comparison comparison_for(const Selector *s, uint64_t predicate); /* LLVM's, of either kind */
 
-/* select_fused.c, select_lanes.c, select_regions.c */
+/* select_fused.c */
 
 /* The one ALU instruction that makes operand `index`, if nothing else reads it. It is taken out of
  * the block, so that it can be given further sources. */
 enum { ANY_OPERATION = 0 };
 Inst *take_producer(Selector *s, unsigned index, unsigned property);
 Operand put_back(Selector *s, Inst *inst);
+Operand select_fused(Selector *s, GenOp op);
+
+/* select_lanes.c */
+Operand select_across_lanes(Selector *s, GenOp op);
+
+/* select_regions.c */
 Operand select_rows(Selector *s, GenOp op);
 void fold_pick(Selector *s); /* into the instruction that has just been selected */
-Operand select_fused(Selector *s, GenOp op);
-Operand select_across_lanes(Selector *s, GenOp op);
 
 /* operands.c */
 

@@ -89,7 +89,7 @@ static Operand select_test(Selector *s)
     }
     if (!inst)
         return alu_if(s, OP_CMP, test.condition, test.type, source(s, 0), immediate(0))->result;
-    inst->tested = inst->op;
+    inst->inner = inst->op;
     inst->op = OP_CMP;
     inst->condition = test.condition;
     return put_back(s, inst);

@@ -151,7 +151,7 @@ static Inst *select_message(Selector *s, GenOp op, Access access)
                                                    : OP_LOAD;
     Inst *inst = append(s, opcode, result_count(s->current, op), count, sources);
     FOR_RESULTS (id, inst) {
-        variable(s->kernel, id)->alignment = GRF_BYTES / 4;
+        variable(s->kernel, id)->alignment = GRF_DWORDS;
         variable(s->kernel, id)->takes_register = true;
     }
     s->kernel->needs_more_staging |= access.address_words == 2 && !s->is_scalar && !access.is_block;

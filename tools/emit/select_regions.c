@@ -112,7 +112,7 @@ static Inst *take_pick(Selector *s, Operand x)
     Insts *insts = &s->kernel->blocks[s->block].insts;
     Inst *pick =
         x.file == FILE_VARIABLE && !is_field(x) ? variable(s->kernel, x.value)->definition : NULL;
-    if (!pick || pick->op != OP_PICK || pick->tested || pick->part.size != 4 ||
+    if (!pick || pick->op != OP_PICK || pick->inner || pick->part.size != 4 ||
         !has_one_use(pick->origin))
         return NULL;
     Value reader = LLVMGetUser(LLVMGetFirstUse(pick->origin));
@@ -157,7 +157,7 @@ void fold_pick(Selector *s)
         sources[1] = inst->sources[0];
         sources[2] = inst->sources[1];
         sources[1 + i].file = FILE_NONE;
-        inst->tested = inst->op;
+        inst->inner = inst->op;
         inst->op = OP_PICK;
         inst->part = pick->part;
         inst->sources = sources;
@@ -192,7 +192,7 @@ static Operand select_indirect(Selector *s, bool writes)
     for (unsigned i = 0; i < count; i++)
         rows[i] = in_vector(s, source(s, first + i));
     if (maker &&
-        !(maker->op == OP_PICK ? maker->tested && picks_own_place(maker, part, offset, rows, count)
+        !(maker->op == OP_PICK ? maker->inner && picks_own_place(maker, part, offset, rows, count)
                                : can_be_indirect(maker))) {
         put_back(s, maker);
         maker = NULL;
@@ -210,7 +210,7 @@ static Operand select_indirect(Selector *s, bool writes)
         append(s, writes ? OP_PLACE : OP_PICK, writes ? count : 1, leading + count, sources);
     inst->part = part;
     if (maker) {
-        inst->tested = maker->op == OP_PICK ? maker->tested : maker->op;
+        inst->inner = maker->op == OP_PICK ? maker->inner : maker->op;
         inst->condition = maker->condition;
         inst->result.type = maker->result.type;
     }

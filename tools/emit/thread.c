@@ -73,12 +73,11 @@ static void load_payload(Code *code)
     unsigned first = payload_start(code->kernel, code->kernel->simd),
              end = payload_end(code->kernel, code->kernel->simd);
     unsigned header = point_at_payload(code);
-    Region address = scalar_region(header + HEADER_ADDRESS, TYPE_UD),
-           offset = scalar_region(header, TYPE_UD);
+    Region address = scalar_region(header + HEADER_ADDRESS, TYPE_UD);
     if (end > first)
         add_unmasked(code, OP_MOV, 8, scalar_region(first, TYPE_UD),
                      packed_region(GRF_BYTES, TYPE_UD, 8), (Region){0});
-    offset.value = take_staging(code, 1);
+    Region offset = scalar_region(take_staging(code, 1), TYPE_UD);
     add_unmasked(code, OP_MUL, 1, offset, scalar_region(THREAD_NUMBER_BYTE, TYPE_UB),
                  immediate_region(first - GRF_BYTES, TYPE_UW));
     add_unmasked(code, OP_ADD, 1, address, address, offset);

@@ -5,7 +5,7 @@
 /* Three runs of eight sources, their copies, and the results, wherever the runs have fallen. */
 enum { MIN_FOR_DPAS = 64, MIN_FOR_REGIONS = 32 };
 
-enum { MOST_SPREAD = 12 };
+enum { MOST_SPREAD = 12 }; /* registers that scalars take turns in */
 
 enum { WIDEST = 32, NARROWEST = 8, LARGE_GRF_GROUP_THREADS = 64 };
 

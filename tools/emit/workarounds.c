@@ -37,19 +37,14 @@ static void point_at_first_lane(Code *code, const Inst *inst, unsigned dwords, u
  * Those that agree with the first one go, and the rest go round again. */
 void add_address_loop(Code *code, const Inst *inst)
 {
-    unsigned simd = code->kernel->simd, lanes = MIN(simd, 16);
+    unsigned simd = code->kernel->simd, lanes = MIN(simd, HALF_LANES);
     uint32_t start = code->label_count++, end = code->label_count++, after = code->label_count++;
     bool was_partial = code->is_partial;
     code->is_partial = true;
     add_label(code, start);
     unsigned highs = take_staging(code, INDIRECT_BYTES / GRF_BYTES + 1);
     Inst plain = {.flag = inst->flag};
-    for (unsigned lane = 0; lane < simd; lane += lanes) {
-        Native move = piece_of(code, &plain, OP_MOV, lane, lanes);
-        move.result = as_result(scalar_region(highs + 4 * lane, TYPE_D), 1);
-        move.sources[0] = operand_region(code->kernel, inst->sources[1], lane, lanes);
-        add_native(code, move);
-    }
+    gather_lanes(code, inst->sources[1], highs);
     point_at_first_lane(code, &plain, highs, highs + INDIRECT_BYTES);
     for (unsigned lane = 0; lane < simd; lane += lanes) {
         Native compare = piece_of(code, &plain, OP_CMP, lane, lanes);

@@ -66,10 +66,9 @@ Value match_shift(Value value)
     LLVMOpcode opcode = opcode_of(value);
     Value shifted = operand(value, 0), count = operand(value, 1);
     uint64_t number, raised = 0;
-    if (has_constant(count, LLVMAnd, &number) && number == 31) {
+    if (has_constant(count, LLVMAnd, &number) && number == 31)
         return matched("shift-count",
                        gen_like(gen_shift(opcode), VALUES(shifted, operand(count, 0))));
-    }
     if (opcode == LLVMShl || !get_constant(count, &number) || (number != 16 && number != 24))
         return NULL;
     unsigned width = 32 - number;
