@@ -120,3 +120,55 @@ at_width() {
     genpipe cc k.cl -o k.zebin
     [ "$(figure spill_bytes k <k.zebin)" = 0 ]
 }
+
+@test "a load that is marked invariant stays in private or local memory" {
+    llvm-as-22 -o k.bc <<'END'
+target triple = "spir64"
+@shared = internal addrspace(3) global [8 x i32] undef
+define spir_kernel void @k(ptr addrspace(1) %x, i32 %index, i32 %mask) {
+  %array = alloca [400 x i32]
+  %next = add i32 %index, 1
+  %written = getelementptr i32, ptr %array, i32 %next
+  store volatile i32 5, ptr %written
+  %written.local = getelementptr i32, ptr addrspace(3) @shared, i32 %next
+  store volatile i32 5, ptr addrspace(3) %written.local
+  %p = getelementptr i32, ptr %array, i32 %index
+  %q = getelementptr i32, ptr addrspace(3) @shared, i32 %index
+  %a = load i32, ptr %p, !invariant.load !{}
+  %b = load i32, ptr addrspace(3) %q, !invariant.load !{}
+  %sum = add i32 %a, %b
+  %any = freeze i32 %sum
+  %all = or i32 %any, %mask
+  store i32 %all, ptr addrspace(1) %x
+  ret void
+}
+END
+    echo '// launch: k int[1] ==-1 int:2 int:-1' >k.script
+    genpipe cc k.bc -o k.zebin
+    on_gpu "$BUILD/tests/launch" --script k.script k.zebin
+}
+
+@test "--print shows a branch that asks about all lanes at once" {
+    load explicit/module
+    cat >k.ll <<'END'
+kernel @k(buffer_t %x) {
+  %v = call v8i32 @genx.oword.ld(i32 0, i32 %x, i32 0)
+  %negative = icmp slt v8i32 %v, zeroinitializer
+  %any = call i1 @genx.any(v8i1 %negative)
+  br i1 %any, label %end, label %store
+store:
+  call void @genx.oword.st(i32 %x, i32 1, v8i32 %v)
+  br label %end
+end:
+  ret void
+}
+END
+    make_module k.ll k
+    through prep lower match 'opt -S' <k.bc >any.ll
+    sed 's/icmp ne/icmp eq/' any.ll >none.ll
+    for name in any none; do
+        llvm-as-22 <"$name.ll" | through 'emit --print' >k.zebin 2>"$name.printed"
+    done
+    grep '(any f.) branch.any' any.printed
+    grep '(~any f.) branch.none' none.printed
+}

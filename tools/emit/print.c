@@ -32,17 +32,19 @@ static void print_operand(FILE *file, const Kernel *kernel, Operand operand)
 
 static void print_insts(FILE *file, const Kernel *kernel, const Insts *insts, const char *indent)
 {
-    static const char *const predicates[] = {"", "", "~", "any "};
     FOR_EACH (at, *insts) {
         const Inst *inst = *at;
         fputs(indent, file);
         if (inst->predicate)
-            fprintf(file, "(%sf%u) ", predicates[inst->predicate], inst->flag);
+            fprintf(file, "(%s%sf%u) ", is_inverted(inst->predicate) ? "~" : "",
+                    inst->predicate >= PREDICATE_ANY ? "any " : "", inst->flag);
         fputs(opcodes[inst->op].name, file);
         if (inst->inner)
             fprintf(file, ".%s", opcodes[inst->inner].name);
         if (inst->op == OP_BFN || inst->op == OP_DPAS)
             fprintf(file, ".0x%X", inst->function);
+        else if (inst->op == OP_BRANCH && inst->function)
+            fputs(is_inverted(inst->function) ? ".none" : ".any", file);
         else if (inst->condition || inst->function)
             fprintf(file, ".%s",
                     inst->function ? math_names[inst->function] : condition_names[inst->condition]);

@@ -103,7 +103,9 @@ static Access describe_access(Selector *s, GenOp op)
     } else if (!is_buffer_space(space)) {
         access.surface = surface_of_argument(s, space - SPACE_SURFACE);
     }
-    if (space == SPACE_CONSTANT || (op == GEN_LOAD && is_invariant_load(s->current)))
+    /* No store can affect these. The other kinds of memory stay, as they choose the message. */
+    if (access.memory == MEMORY_GLOBAL &&
+        (space == SPACE_CONSTANT || (op == GEN_LOAD && is_invariant_load(s->current))))
         access.memory = 0;
     return access;
 }
