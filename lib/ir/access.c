@@ -86,7 +86,7 @@ unsigned argument_alignment(Value call, unsigned index)
 
 unsigned parameter_alignment(Value function, unsigned index)
 {
-    return alignment_in(LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("align")));
+    return alignment_in(parameter_attribute(function, index, "align"));
 }
 
 /* A buffer can be both a global and a constant argument. */
@@ -106,7 +106,7 @@ Value in_space(Value pointer, unsigned space)
 {
     if (opcode_of(pointer) == LLVMAddrSpaceCast && space_of(operand(pointer, 0)) == space)
         return operand(pointer, 0);
-    Type type = LLVMPointerTypeInContext(ir.context, space);
+    Type type = pointer_type(space);
     return is_null(pointer) ? LLVMConstNull(type) : cast(LLVMAddrSpaceCast, pointer, type);
 }
 
@@ -153,7 +153,7 @@ Value for_each_space(Value user, Value pointer, Value space, unsigned others,
 void declare_surface(unsigned argument)
 {
     unsigned space = SPACE_SURFACE + argument;
-    if (bit_width(LLVMPointerTypeInContext(ir.context, space)) == 32)
+    if (bit_width(pointer_type(space)) == 32)
         return;
     char *layout = format_text("%s-p%u:32:32", LLVMGetDataLayoutStr(ir.module), space);
     LLVMSetDataLayout(ir.module, layout);

@@ -12,6 +12,11 @@ static inline bool has_wide_addresses(unsigned space)
     return space != SPACE_PRIVATE && space != SPACE_LOCAL && space < SPACE_SURFACE;
 }
 
+static inline Type offset_type(unsigned space)
+{
+    return has_wide_addresses(space) ? ir.i64 : ir.i32;
+}
+
 /* The operand index of the address that a load, store or atomic accesses, or -1. */
 int address_index(Value instruction);
 

@@ -47,7 +47,7 @@ static void check_constants(Map *seen, Value where, Value user)
             continue;
         map_set_number(seen, used, true);
         for (int j = 1; opcode_of(used) == LLVMGetElementPtr && j < LLVMGetNumOperands(used); j++)
-            if (LLVMGetTypeKind(scalar_type(type_of(operand(used, j)))) != LLVMIntegerTypeKind)
+            if (element_kind(operand(used, j)) != LLVMIntegerTypeKind)
                 fail_at(where, "the input is not valid IR: an index is not an integer");
         check_constants(seen, where, used);
     }

@@ -41,6 +41,9 @@ Value binary_like(Value original, LLVMOpcode opcode, Value left, Value right);
 /* The function of that name, which is added if the module lacks it. */
 Value declare(const char *name, Type signature);
 
+/* A new function that takes over the name of `old`, which is left without one. */
+Value redeclare(Value old, Type signature);
+
 /* Calls the intrinsic "llvm.NAME", overloaded on its first argument's type, or on the two given. */
 Value intrinsic(const char *name, unsigned count, Value *arguments);
 Value intrinsic_for(Type first, Type second, const char *name, unsigned count, Value *arguments);

@@ -9,8 +9,7 @@ static bool call_has_effect(Value call)
     if (op)
         return gen_operations[op].kind >= GEN_KIND_WRITE;
     Value callee = callee_of(call);
-    return !callee || !LLVMGetEnumAttributeAtIndex(callee, LLVMAttributeFunctionIndex,
-                                                   attribute_kind("speculatable"));
+    return !callee || !has_attribute(callee, "speculatable");
 }
 
 static bool has_effect(Value instruction)

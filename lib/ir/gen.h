@@ -17,13 +17,13 @@
     X(WORK_DIMENSIONS, "work_dimensions", 1, HIDDEN)                                               \
     X(PRINTF_BUFFER, "printf_buffer", 1, HIDDEN)                                                   \
     X(ADDRESS, "address", 2, HIDDEN)                                                               \
-    X(SIMD_WIDTH, "simd_width", 2, HIDDEN) \
-    X(LANE, "lane", 1, HIDDEN) \
-    X(SUB_GROUP_ID, "sub_group_id", 1, HIDDEN) \
-    X(THREAD_ID, "thread_id", 1, HIDDEN) \
-    X(HARDWARE_ID, "hardware_id", 1, HIDDEN) \
-    X(DP4A, "dp4a", 4, PURE) \
-    X(CANONICALIZE, "canonicalize", 1, PURE) \
+    X(SIMD_WIDTH, "simd_width", 2, HIDDEN)                                                         \
+    X(LANE, "lane", 1, HIDDEN)                                                                     \
+    X(SUB_GROUP_ID, "sub_group_id", 1, HIDDEN)                                                     \
+    X(THREAD_ID, "thread_id", 1, HIDDEN)                                                           \
+    X(HARDWARE_ID, "hardware_id", 1, HIDDEN)                                                       \
+    X(DP4A, "dp4a", 4, PURE)                                                                       \
+    X(CANONICALIZE, "canonicalize", 1, PURE)                                                       \
     X(MAD, "mad", 3, PURE)                                                                         \
     X(ADD3, "add3", 3, PURE)                                                                       \
     X(BFN, "bfn", 4, PURE)                                                                         \
@@ -68,48 +68,48 @@
     X(SATURATE, "saturate", 1, PURE)                                                               \
     X(MODIFY, "modify", 2, PURE)                                                                   \
     X(FIELD, "field", 4, PURE)                                                                     \
-    X(AVG, "avg", 2, PURE) \
-    X(UAVG, "uavg", 2, PURE) \
-    X(FRC, "frc", 1, PURE) \
-    X(LRP, "lrp", 3, PURE) \
-    X(POW, "pow", 2, PURE) \
-    X(MUL_WIDE, "mul_wide", 3, PURE) \
-    X(ADD_WIDE, "add_wide", 4, PURE) \
-    X(NARROW, "narrow", 3, PURE) \
-    X(PREDICATED, "predicated", 3, PURE) \
-    X(TEST, "test", 2, PURE) \
-    X(BOTH, "both", 2, PURE) \
-    X(EITHER, "either", 2, PURE) \
-    X(SHUFFLE, "shuffle", 2, LANES) \
-    X(BROADCAST, "broadcast", 2, LANES) \
-    X(SHUFFLE_REGION, "shuffle_region", 3, LANES) \
-    X(REDUCE, "reduce", 2, LANES) \
-    X(DPAS, "dpas", 11, LANES) \
-    X(REGION, "region", 7, LANES) \
-    X(MOVE, "move", 6, LANES) \
-    X(NIBBLES, "nibbles", 1, LANES) \
-    X(MASK, "mask", 1, LANES) \
-    X(PICK, "pick", 4, LANES) \
-    X(PLACE, "place", 6, LANES) \
+    X(AVG, "avg", 2, PURE)                                                                         \
+    X(UAVG, "uavg", 2, PURE)                                                                       \
+    X(FRC, "frc", 1, PURE)                                                                         \
+    X(LRP, "lrp", 3, PURE)                                                                         \
+    X(POW, "pow", 2, PURE)                                                                         \
+    X(MUL_WIDE, "mul_wide", 3, PURE)                                                               \
+    X(ADD_WIDE, "add_wide", 4, PURE)                                                               \
+    X(NARROW, "narrow", 3, PURE)                                                                   \
+    X(PREDICATED, "predicated", 3, PURE)                                                           \
+    X(TEST, "test", 2, PURE)                                                                       \
+    X(BOTH, "both", 2, PURE)                                                                       \
+    X(EITHER, "either", 2, PURE)                                                                   \
+    X(SHUFFLE, "shuffle", 2, LANES)                                                                \
+    X(BROADCAST, "broadcast", 2, LANES)                                                            \
+    X(SHUFFLE_REGION, "shuffle_region", 3, LANES)                                                  \
+    X(REDUCE, "reduce", 2, LANES)                                                                  \
+    X(DPAS, "dpas", 11, LANES)                                                                     \
+    X(REGION, "region", 7, LANES)                                                                  \
+    X(MOVE, "move", 6, LANES)                                                                      \
+    X(NIBBLES, "nibbles", 1, LANES)                                                                \
+    X(MASK, "mask", 1, LANES)                                                                      \
+    X(PICK, "pick", 4, LANES)                                                                      \
+    X(PLACE, "place", 6, LANES)                                                                    \
     X(LOAD, "load", 4, READ)                                                                       \
     X(VOLATILE_LOAD, "volatile_load", 4, WRITE)                                                    \
     X(STORE, "store", 5, WRITE)                                                                    \
     X(ATOMIC, "atomic", 5, WRITE)                                                                  \
-    X(IMAGE_INFO, "image_info", 2, HIDDEN) \
-    X(SAMPLE, "sample", 5, READ) \
-    X(IMAGE_LOAD, "image_load", 4, READ) \
-    X(IMAGE_STORE, "image_store", 8, WRITE) \
-    X(TYPED_LOAD, "typed_load", 2, READ) \
-    X(TYPED_ATOMIC, "typed_atomic", 3, WRITE) \
-    X(MEDIA_LOAD, "media_load", 2, CONVERGENT) \
-    X(MEDIA_STORE, "media_store", 3, CONVERGENT) \
-    X(CALL, "call", 1, WRITE) \
-    X(BREAKPOINT, "breakpoint", 0, WRITE) \
-    X(BLOCK_READ, "block_read", 1, CONVERGENT) \
-    X(BLOCK_WRITE, "block_write", 2, CONVERGENT) \
-    X(BLOCK_LOAD, "block_load", 4, CONVERGENT) \
-    X(BLOCK_STORE, "block_store", 5, CONVERGENT) \
-    X(UNMASKED, "unmasked", 1, CONVERGENT) \
+    X(IMAGE_INFO, "image_info", 2, HIDDEN)                                                         \
+    X(SAMPLE, "sample", 5, READ)                                                                   \
+    X(IMAGE_LOAD, "image_load", 4, READ)                                                           \
+    X(IMAGE_STORE, "image_store", 8, WRITE)                                                        \
+    X(TYPED_LOAD, "typed_load", 2, READ)                                                           \
+    X(TYPED_ATOMIC, "typed_atomic", 3, WRITE)                                                      \
+    X(MEDIA_LOAD, "media_load", 2, CONVERGENT)                                                     \
+    X(MEDIA_STORE, "media_store", 3, CONVERGENT)                                                   \
+    X(CALL, "call", 1, WRITE)                                                                      \
+    X(BREAKPOINT, "breakpoint", 0, WRITE)                                                          \
+    X(BLOCK_READ, "block_read", 1, CONVERGENT)                                                     \
+    X(BLOCK_WRITE, "block_write", 2, CONVERGENT)                                                   \
+    X(BLOCK_LOAD, "block_load", 4, CONVERGENT)                                                     \
+    X(BLOCK_STORE, "block_store", 5, CONVERGENT)                                                   \
+    X(UNMASKED, "unmasked", 1, CONVERGENT)                                                         \
     X(FENCE, "fence", 1, CONVERGENT)                                                               \
     X(BARRIER, "barrier", 0, CONVERGENT)                                                           \
     X(OPAQUE, "opaque", 1, CONVERGENT)

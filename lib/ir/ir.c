@@ -1,148 +1,7 @@
 #include "lib/ir/ir.h"
 
-#include "lib/ir/writer.h"
-
 #include <inttypes.h>
-#include <llvm-c/Analysis.h>
-#include <llvm-c/BitReader.h>
-#include <llvm-c/BitWriter.h>
-#include <llvm-c/ErrorHandling.h>
-#include <llvm-c/Support.h>
-#include <llvm/Config/llvm-config.h>
-#include <signal.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
-
-Ir ir;
-
-#define DAMAGED "the bitcode is truncated or damaged"
-
-static bool is_distrusted;
-
-static void on_fatal_error(const char *reason)
-{
-    fail("%s: %.*s", is_distrusted ? DAMAGED ", or from a later LLVM" : "LLVM",
-         (int)strcspn(reason, "\n"), reason);
-}
-
-static void on_diagnostic(LLVMDiagnosticInfoRef diagnostic, void *unused)
-{
-    (void)unused;
-    if (LLVMGetDiagInfoSeverity(diagnostic) == LLVMDSError)
-        on_fatal_error(LLVMGetDiagInfoDescription(diagnostic));
-}
-
-static void say(const char *text)
-{
-    if (write(STDERR_FILENO, text, strlen(text)) <
-        0) /* a signal handler has nowhere else to turn */
-        _exit(EXIT_FAILURE);
-}
-
-static void on_crash(int number)
-{
-    (void)number;
-    say(tool_name);
-    say(": error: ");
-    say(input_name ? input_name : "");
-    say(input_name ? ": " DAMAGED "\n" : DAMAGED "\n");
-    _exit(EXIT_FAILURE);
-}
-
-static void handle_crashes(sighandler_t handler)
-{
-    static const int crashes[] = {SIGSEGV, SIGBUS, SIGABRT, SIGILL, SIGTRAP, SIGFPE};
-    static char stack[64 * 1024]; /* the crash may be an overflow of the usual one */
-    sigaltstack(&(stack_t){.ss_sp = stack, .ss_size = sizeof stack}, NULL);
-    struct sigaction action = {.sa_handler = handler, .sa_flags = SA_ONSTACK};
-    for (size_t i = 0; i < COUNT_OF(crashes); i++)
-        sigaction(crashes[i], &action, NULL);
-}
-
-void distrust_input(size_t size)
-{
-    is_distrusted = true;
-    handle_crashes(on_crash);
-    bound_memory(size);
-}
-
-void trust_input(void)
-{
-    is_distrusted = false;
-    handle_crashes(SIG_DFL);
-    lift_memory_bound();
-}
-
-/* The C API has no way to learn that memory has run out, and LLVM would abort. */
-void handle_bad_alloc(void handler(void *, const char *, bool), void *data) __asm__(
-    "_ZN4llvm31install_bad_alloc_error_handlerEPFvPvPKcbES0_");
-void handle_failed_new(void) __asm__("_ZN4llvm33install_out_of_memory_new_handlerEv");
-
-static void on_bad_alloc(void *data, const char *reason, bool wants_report)
-{
-    (void)data, (void)reason, (void)wants_report;
-    print_message(NULL, "error",
-                  is_distrusted ? DAMAGED ", or too large for the memory" : "out of memory");
-    _exit(EXIT_FAILURE);
-}
-
-void ir_initialize(void)
-{
-    LLVMInstallFatalErrorHandler(on_fatal_error);
-    handle_bad_alloc(on_bad_alloc, NULL);
-    handle_failed_new();
-    ir.context = LLVMContextCreate();
-    LLVMContextSetDiagnosticHandler(ir.context, on_diagnostic, NULL);
-    LLVMContextSetDiscardValueNames(ir.context, true);
-    ir.builder = LLVMCreateBuilderInContext(ir.context);
-    ir.none = LLVMVoidTypeInContext(ir.context);
-    ir.i1 = LLVMInt1TypeInContext(ir.context);
-    ir.i8 = LLVMInt8TypeInContext(ir.context);
-    ir.i16 = LLVMInt16TypeInContext(ir.context);
-    ir.i32 = LLVMInt32TypeInContext(ir.context);
-    ir.i64 = LLVMInt64TypeInContext(ir.context);
-    ir.f64 = LLVMDoubleTypeInContext(ir.context);
-    ir.f32 = LLVMFloatTypeInContext(ir.context);
-
-    /* The upgrade would verify every module with line tables again, in every stage. */
-    const char *options[] = {tool_name, "-disable-auto-upgrade-debug-info"};
-    LLVMParseCommandLineOptions(COUNT_OF(options), options, "");
-}
-
-LLVMModuleRef read_bitcode(Span bitcode, bool lazy)
-{
-    if (writer_version(bitcode) > LLVM_VERSION_MAJOR)
-        fail("the bitcode is from LLVM %u; this genpipe reads that of LLVM %d and earlier",
-             writer_version(bitcode), LLVM_VERSION_MAJOR);
-    LLVMMemoryBufferRef buffer =
-        LLVMCreateMemoryBufferWithMemoryRange((const char *)bitcode.data, bitcode.size, "", false);
-    LLVMModuleRef module;
-    if (lazy ? LLVMGetBitcodeModuleInContext2(ir.context, buffer, &module)
-             : LLVMParseBitcodeInContext2(ir.context, buffer, &module))
-        fail(DAMAGED);
-    if (!lazy)
-        LLVMDisposeMemoryBuffer(buffer);
-    return module;
-}
-
-Span write_bitcode(LLVMModuleRef module)
-{
-    LLVMMemoryBufferRef buffer = LLVMWriteBitcodeToMemoryBuffer(module);
-    return (Span){(const uint8_t *)LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer)};
-}
-
-void verify_module(bool ours)
-{
-    char *message;
-    if (LLVMVerifyModule(ir.module, LLVMReturnStatusAction, &message)) {
-        if (ours)
-            fail_internal("the result is not valid IR: %s", message);
-        fail("the input is not valid IR: %.*s", (int)strcspn(message, "\n"), message);
-    }
-    LLVMDisposeMessage(message);
-}
 
 bool is_kernel(Value function)
 {
@@ -226,6 +85,11 @@ bool calls_function(Value value, const char *name)
     return callee && !strcmp(name_of(callee), name);
 }
 
+bool is_printf(Value function)
+{
+    return !strcmp(name_of(function), "printf") || !strcmp(name_of(function), PRINTF_TO_BUFFER);
+}
+
 bool get_constant(Value value, uint64_t *number)
 {
     if (LLVMIsConstant(value) && kind_of(value) == LLVMVectorTypeKind) {
@@ -266,7 +130,7 @@ bool has_one_use(Value value)
     return use && !LLVMGetNextUse(use);
 }
 
-static unsigned metadata_kind(const char *name)
+unsigned metadata_kind(const char *name)
 {
     return LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
 }
@@ -310,6 +174,11 @@ bool is_buffer_space(unsigned space)
 Type scalar_type(Type type)
 {
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind ? LLVMGetElementType(type) : type;
+}
+
+LLVMTypeKind element_kind(Value value)
+{
+    return LLVMGetTypeKind(scalar_type(type_of(value)));
 }
 
 unsigned lane_count(Type type)
@@ -365,6 +234,16 @@ unsigned attribute_kind(const char *name)
     return LLVMGetEnumAttributeKindForName(name, strlen(name));
 }
 
+bool has_attribute(Value function, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+}
+
+LLVMAttributeRef parameter_attribute(Value function, unsigned index, const char *name)
+{
+    return LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind(name));
+}
+
 void add_attribute(Value function, const char *name, uint64_t value)
 {
     LLVMAddAttributeAtIndex(function, LLVMAttributeFunctionIndex,
@@ -373,8 +252,7 @@ void add_attribute(Value function, const char *name, uint64_t value)
 
 Type by_value_type(Value kernel, unsigned index)
 {
-    LLVMAttributeRef byval =
-        LLVMGetEnumAttributeAtIndex(kernel, index + 1, attribute_kind("byval"));
+    LLVMAttributeRef byval = parameter_attribute(kernel, index, "byval");
     return byval ? LLVMGetTypeAttributeValue(byval) : NULL;
 }
 
@@ -404,81 +282,4 @@ void set_number_attribute(Value function, const char *name, uint64_t number)
     char *text = format_text("%" PRIu64, number);
     set_text_attribute(function, name, text);
     free(text);
-}
-
-/* Printing an instruction numbers its whole function, too slow for a report with many of them. */
-static char *describe(Value instruction)
-{
-    static const char *const names[] = {
-        [LLVMUDiv] = "udiv", [LLVMSDiv] = "sdiv",           [LLVMURem] = "urem",
-        [LLVMSRem] = "srem", [LLVMFDiv] = "fdiv",           [LLVMFRem] = "frem",
-        [LLVMLoad] = "load", [LLVMStore] = "store",         [LLVMFAdd] = "fadd",
-        [LLVMFSub] = "fsub", [LLVMAtomicRMW] = "atomicrmw", [LLVMAtomicCmpXchg] = "cmpxchg",
-    };
-    LLVMOpcode opcode = opcode_of(instruction);
-    if (opcode < COUNT_OF(names) && names[opcode])
-        return format_text("%s", names[opcode]);
-    if (callee_of(instruction))
-        return format_text("call %s", name_of(callee_of(instruction)));
-    char *text = LLVMPrintValueToString(instruction);
-    const char *start = text + strspn(text, " ");
-    char *line = format_text("%.*s", (int)strcspn(start, "\n"), start);
-    LLVMDisposeMessage(text);
-    return line;
-}
-
-/* An instruction that LLVM has moved out of its block has lost its line. One that uses it, or that
- * it uses, is mostly on the same. */
-static Value with_line(Value value)
-{
-    if (LLVMGetDebugLocLine(value) || !LLVMIsAInstruction(value))
-        return value;
-    FOR_USERS (user, value)
-        if (LLVMGetDebugLocLine(user))
-            return user;
-    for (int i = 0; i < LLVMGetNumOperands(value); i++)
-        if (LLVMIsAInstruction(operand(value, i)) && LLVMGetDebugLocLine(operand(value, i)))
-            return operand(value, i);
-    return value;
-}
-
-char *location_of(Value instruction)
-{
-    Value located = with_line(instruction);
-    unsigned length, line = LLVMGetDebugLocLine(located);
-    if (line) {
-        const char *file = LLVMGetDebugLocFilename(located, &length);
-        return format_text("%.*s:%u", (int)length, file, line);
-    }
-    if (!LLVMIsAInstruction(instruction))
-        return format_text("%s", name_of(instruction));
-    char *what = describe(instruction);
-    char *location = format_text("%s, at %s", name_of(function_of(instruction)), what);
-    free(what);
-    return location;
-}
-
-void print_at(Value instruction, const char *kind, const char *text)
-{
-    Value located = with_line(instruction);
-    unsigned column = LLVMIsAInstruction(located) ? LLVMGetDebugLocColumn(located) : 0;
-    bool has_line = LLVMGetDebugLocLine(located);
-    char *location = location_of(instruction);
-    char *longer = !has_line ? format_text("%s: %s", location, text)
-                   : column  ? format_text("%s:%u", location, column)
-                             : format_text("%s", location);
-    print_message(has_line ? longer : NULL, kind, has_line ? text : longer);
-    free(longer);
-    free(location);
-}
-
-_Noreturn void fail_at(Value instruction, const char *format, ...)
-{
-    char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    print_at(instruction, "error", message);
-    exit(EXIT_FAILURE);
 }

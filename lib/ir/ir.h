@@ -45,6 +45,7 @@ enum { WORK_GROUP_BITS = 11 }; /* a group has at most 1024 work-items */
 
 /* The second printf, which takes a buffer, a counter and a size before its format. */
 #define PRINTF_TO_BUFFER "__builtin_IB_printf_to_buffer"
+bool is_printf(Value function); /* either of the two */
 
 /* Kernel attributes by which lower tells emit how much memory it has laid out. */
 #define PRIVATE_BYTES_ATTRIBUTE "gen.private-bytes"
@@ -111,6 +112,16 @@ static inline LLVMTypeKind kind_of(Value value)
     return LLVMGetTypeKind(LLVMTypeOf(value));
 }
 
+static inline Type integer_type(unsigned width)
+{
+    return LLVMIntTypeInContext(ir.context, width);
+}
+
+static inline Type pointer_type(unsigned space)
+{
+    return LLVMPointerTypeInContext(ir.context, space);
+}
+
 const char *name_of(Value value);
 Value function_of(Value instruction);
 
@@ -120,7 +131,7 @@ LLVMOpcode opcode_of(Value value);
 /* The function that `value` calls directly, or NULL. */
 Value callee_of(Value value);
 
-/* The same if it is an LLVM intrinsic whose name, without "llvm." and types, is `name`. */
+/* An intrinsic's name is given without "llvm." and types. */
 bool is_intrinsic_named(Value function, const char *name);
 bool calls_intrinsic(Value value, const char *name);
 bool calls_function(Value value, const char *name);
@@ -141,11 +152,14 @@ bool is_buffer_space(unsigned space); /* global or constant */
 /* Whether a load, or a gen.load, reads what nothing changes while the kernel runs. */
 bool is_invariant_load(Value load);
 
+unsigned metadata_kind(const char *name);
+
 /* An instruction's metadata of that kind. */
 bool has_mark(Value instruction, const char *kind);
 void set_mark(Value instruction, const char *kind, unsigned count, Value *operands);
 
 Type scalar_type(Type type);
+LLVMTypeKind element_kind(Value value); /* of a scalar, or of a vector's elements */
 unsigned lane_count(Type type);
 Type with_scalar_type(Type shape, Type scalar);
 unsigned bit_width(Type type); /* of one element */
@@ -159,6 +173,9 @@ unsigned member_offset(Type type, unsigned index);
 
 void add_attribute(Value function, const char *name, uint64_t value);
 unsigned attribute_kind(const char *name);
+bool has_attribute(Value function, const char *name);
+LLVMAttributeRef parameter_attribute(Value function, unsigned index,
+                                     const char *name); /* or NULL */
 
 /* The type that a kernel argument holds by value, behind its pointer; else NULL. */
 Type by_value_type(Value kernel, unsigned index);

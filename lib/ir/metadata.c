@@ -4,7 +4,7 @@
 
 Value metadata_operand(Value kernel, const char *name, unsigned index)
 {
-    unsigned kind = LLVMGetMDKindIDInContext(ir.context, name, strlen(name));
+    unsigned kind = metadata_kind(name);
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(kernel, &count);
     Value node = NULL;
@@ -21,4 +21,16 @@ char *metadata_text(Value kernel, const char *name, unsigned index)
     unsigned length;
     const char *text = item ? LLVMGetMDString(item, &length) : NULL;
     return text ? format_text("%.*s", (int)length, text) : NULL;
+}
+
+LLVMMetadataRef text_to_metadata(const char *text)
+{
+    return LLVMMDStringInContext2(ir.context, text, strlen(text));
+}
+
+char *text_from_metadata(Value string)
+{
+    unsigned length = 0;
+    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
+    return format_text("%.*s", (int)length, text ? text : "");
 }

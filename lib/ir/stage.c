@@ -99,20 +99,19 @@ static void parse_options(int argc, char **argv, const StageOption *own)
 /* The text of the named metadata's entry `index`, or NULL. To be freed. */
 static char *recorded(const char *name, unsigned index)
 {
-    unsigned count = LLVMGetNamedMetadataNumOperands(ir.module, name), length = 0;
+    unsigned count = LLVMGetNamedMetadataNumOperands(ir.module, name);
     if (index >= count)
         return NULL;
     Value *nodes = NEW_ARRAY(Value, count);
     LLVMGetNamedMetadataOperands(ir.module, name, nodes);
     Value string = LLVMGetNumOperands(nodes[index]) == 1 ? operand(nodes[index], 0) : NULL;
-    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
     free(nodes);
-    return format_text("%.*s", (int)length, text ? text : "");
+    return text_from_metadata(string);
 }
 
 static void record(const char *name, const char *text)
 {
-    LLVMMetadataRef string = LLVMMDStringInContext2(ir.context, text, strlen(text));
+    LLVMMetadataRef string = text_to_metadata(text);
     LLVMAddNamedMetadataOperand(
         ir.module, name,
         LLVMMetadataAsValue(ir.context, LLVMMDNodeInContext2(ir.context, &string, 1)));
@@ -189,7 +188,7 @@ static Stream load(const Bytes *input, bool lazy)
     return stream;
 }
 
-/* If so, the module is loaded without its code. */
+/* Whether this stage has nothing to change. The module is then loaded without its code. */
 static bool is_idle(const Bytes *input)
 {
     Stream stream = stream_split(input);

@@ -8,7 +8,7 @@
 enum { CHUNK_BYTES = 32, LOOP_FROM_CHUNKS = 6, MAX_PIECES = LOOP_FROM_CHUNKS + 4 };
 
 /* A variable length goes in steps of what one message moves: four aligned dwords, or any one. */
-enum { WIDE_STEP = 16, MAX_DEPTH = 6 };
+enum { WIDE_STEP = 16 };
 
 typedef struct {
     Value to, from; /* `from` is NULL for a memset */
@@ -28,7 +28,7 @@ static Type piece_type(const Transfer *t, unsigned bytes)
 {
     unsigned element_bytes = size_in_memory(t->element);
     return bytes > element_bytes ? LLVMVectorType(t->element, bytes / element_bytes)
-                                 : LLVMIntTypeInContext(ir.context, 8 * bytes);
+                                 : integer_type(8 * bytes);
 }
 
 /* `offset` is known to be a multiple of `multiple`. */
@@ -88,6 +88,7 @@ static void move_in_loop(const Transfer *t, Value before, Value start, Value siz
 /* How many of a length's low bits are known to be zero. */
 static unsigned zero_bits(Value length, int depth)
 {
+    enum { MAX_DEPTH = 6 };
     uint64_t number;
     LLVMOpcode opcode = depth < MAX_DEPTH ? opcode_of(length) : 0;
     if (get_constant(length, &number))

@@ -55,11 +55,6 @@ static Chunk next_chunk(const Access *access, unsigned offset, unsigned left)
     return (Chunk){bytes, 1, bytes == 4 ? UNALIGNED_DWORD : bytes};
 }
 
-static unsigned stored_bytes(Type type)
-{
-    return (lane_count(type) * bit_width(type) + 7) / 8;
-}
-
 static Type result_type(Type element, unsigned count)
 {
     Type fields[MAX_INDEXED_ROWS];

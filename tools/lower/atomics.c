@@ -54,16 +54,11 @@ static void simplify_wrapping(Value update)
     }
 }
 
+/* One integer, for a vector too. */
 static Value to_bits(Value value)
 {
-    Type type = LLVMIntTypeInContext(ir.context, 8 * size_in_memory(type_of(value)));
+    Type type = integer_type(8 * size_in_memory(type_of(value)));
     return cast(kind_of(value) == LLVMPointerTypeKind ? LLVMPtrToInt : LLVMBitCast, value, type);
-}
-
-static Value from_bits(Value bits, Type type)
-{
-    return cast(LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMIntToPtr : LLVMBitCast, bits,
-                type);
 }
 
 /* What the instruction leaves in memory that held `old`. */
@@ -122,7 +117,7 @@ static Value result_from(Value instruction, Value old)
 static Value update_in_loop(Value instruction, unsigned width)
 {
     Value address = operand(instruction, 0);
-    Type whole = width > 32 ? ir.i64 : ir.i32, part = LLVMIntTypeInContext(ir.context, width);
+    Type whole = width > 32 ? ir.i64 : ir.i32, part = integer_type(width);
     Value shift = constant(whole, 0);
     report_rewrite("atomic-loop");
     if (width < 32) {

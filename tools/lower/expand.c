@@ -10,13 +10,20 @@ static int generic_spaces; /* besides global, that the kernel being expanded has
 
 Type integers_like(Value value, unsigned width)
 {
-    return with_scalar_type(type_of(value), LLVMIntTypeInContext(ir.context, width));
+    return with_scalar_type(type_of(value), integer_type(width));
 }
 
 Value build_pair(Type type, Value first, Value second)
 {
     Value pair = LLVMBuildInsertValue(ir.builder, LLVMGetPoison(type), first, 0, "");
     return LLVMBuildInsertValue(ir.builder, pair, second, 1, "");
+}
+
+void return_instead_of(Value terminator)
+{
+    build_before(terminator);
+    LLVMBuildRetVoid(ir.builder);
+    replace(terminator, NULL);
 }
 
 Value negate(Value integer)
@@ -193,7 +200,7 @@ static Value expand_integer_operation(Value instruction, LLVMOpcode opcode)
 static Value expand_address(Value instruction)
 {
     Value base = operand(instruction, 0);
-    Type index = has_wide_addresses(space_of(instruction)) ? ir.i64 : ir.i32;
+    Type index = offset_type(space_of(instruction));
     if (LLVMGetNumOperands(instruction) == 2 && LLVMGetGEPSourceElementType(instruction) == ir.i8 &&
         type_of(operand(instruction, 1)) == index && kind_of(base) == LLVMPointerTypeKind)
         return NULL;
@@ -209,7 +216,7 @@ static Value expand_address(Value instruction)
     return addresses;
 }
 
-static bool is_local_pointer(Value value)
+bool is_local_pointer(Value value)
 {
     return kind_of(value) == LLVMPointerTypeKind && space_of(value) == SPACE_LOCAL;
 }

@@ -29,9 +29,7 @@ static Value end_work_item(const Call *c)
     Value ending = LLVMGetNextInstruction(c->call);
     if (opcode_of(ending) != LLVMUnreachable)
         ending = build_branch(c->call, constant(ir.i1, 1)).if_true;
-    build_before(ending);
-    LLVMBuildRetVoid(ir.builder);
-    replace(ending, NULL);
+    return_instead_of(ending);
     return NULL;
 }
 
@@ -368,7 +366,7 @@ static const Rule *find_rule(Value call)
 
 static bool is_real(Value value)
 {
-    LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type_of(value)));
+    LLVMTypeKind kind = element_kind(value);
     return kind != LLVMIntegerTypeKind && kind != LLVMPointerTypeKind;
 }
 

@@ -9,10 +9,7 @@
 
 enum { MAX_PRIVATE_BYTES = 1 << 30 };
 
-/* Returns whether it made calls to the builtin library, which must be inlined and expanded too. */
-bool expand_kernel(Value kernel);
-
-/* The expand_ functions return what replaces an instruction, or NULL to keep it. */
+/* An expand_ function that takes an instruction returns what replaces it, or NULL to keep it. */
 
 /* stack.c: gives the allocas that need one a stack of that size, and removes stacksave and
  * stackrestore. */
@@ -35,7 +32,8 @@ bool is_half(Value value); /* or a vector of them */
 bool is_double(Value value);
 unsigned fraction_bits(Type real);
 void require_real(Value instruction, Value value);
-Value bits_of(Value real);
+Value bits_of(Value value); /* of reals or pointers, as integers of the same shape */
+Value from_bits(Value bits, Type type);
 Value as_float(Value value); /* widens halves, and leaves all else as it is */
 Value gen_with_flags(Value original, GenOp op, unsigned count, Value *operands);
 Value expand_real_arithmetic(Value instruction, LLVMOpcode opcode);
@@ -57,6 +55,9 @@ Value expand_atomic(Value instruction);
 
 /* expand.c */
 
+/* Returns whether it made calls to the builtin library, which must be inlined and expanded too. */
+bool expand_kernel(Value kernel);
+
 /* The type of the same shape with integer elements of that width. */
 Type integers_like(Value value, unsigned width);
 
@@ -69,6 +70,10 @@ Value narrow(Value integer, Type type, bool is_signed);
 Value negate(Value integer);
 Value magnitude_of(Value integer);
 Value build_pair(Type type, Value first, Value second);
+bool is_local_pointer(Value value);
+
+/* Ends the work-item in place of that last instruction of a block. */
+void return_instead_of(Value terminator);
 
 /* explicit/: leaves an explicit-SIMD kernel without vectors, and without its intrinsics. */
 void lower_explicit(Value kernel);
@@ -76,4 +81,6 @@ void lower_explicit(Value kernel);
 /* merge.c: after expansion. */
 void merge_accesses(Value kernel);
 
+/* split.c */
 void split_kernel(Value kernel);
+void check_local_bytes(Value where, uint64_t bytes); /* fails if the device has fewer */

@@ -2,6 +2,7 @@
  * of the last. A message costs the cache lines that it touches, however little it takes of each. */
 #include "lib/ir/stage.h"
 #include "tools/lower/linear.h"
+#include "tools/lower/split.h"
 
 #include <string.h>
 
@@ -22,8 +23,8 @@ typedef struct {
 typedef struct {
     Linear base;
     Member members[MAX_MEMBERS];
-    Range
-        written[MAX_MEMBERS]; /* by the stores from that base which its members may have to pass */
+    /* By the stores from that base which its members may have to pass. */
+    Range written[MAX_MEMBERS];
     unsigned count, written_count;
 } Group;
 
@@ -45,18 +46,14 @@ static Value pointer_of(Value access)
 static unsigned size_of(Value access)
 {
     Type type = accessed_type(access);
-    LLVMTypeKind kind = LLVMGetTypeKind(type);
-    return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind
-               ? size_in_memory(type)
-               : (lane_count(type) * bit_width(type) + 7) / 8;
+    return is_aggregate(type) ? size_in_memory(type) : stored_bytes(type);
 }
 
 static bool can_merge(Value access)
 {
     Type element = scalar_type(accessed_type(access));
-    LLVMTypeKind kind = LLVMGetTypeKind(element);
     unsigned space = space_of(pointer_of(access));
-    return kind != LLVMStructTypeKind && kind != LLVMArrayTypeKind && kind != LLVMPointerTypeKind &&
+    return !is_aggregate(element) && LLVMGetTypeKind(element) != LLVMPointerTypeKind &&
            bit_width(element) % 8 == 0 && size_of(access) < MAX_BYTES && space != SPACE_PRIVATE &&
            !is_disabled(is_store(access) ? "merge-stores" : "merge-loads");
 }
@@ -84,15 +81,15 @@ static void merge_run(Merger *m, const Member *run, unsigned count, unsigned byt
         is_invariant = is_invariant && is_invariant_load(member->access);
     }
     build_before(place->access);
-    Type type = LLVMIntTypeInContext(ir.context, 8 * bytes);
-    Type index = has_wide_addresses(space_of(pointer_of(place->access))) ? ir.i64 : ir.i32;
+    Type type = integer_type(8 * bytes);
+    Type index = offset_type(space_of(pointer_of(place->access)));
     Value address = byte_address(pointer_of(place->access),
                                  constant(index, run->bytes.start - place->bytes.start));
     Value whole = stores ? constant(type, 0) : load(type, address, alignment_of_run(run, count));
     if (is_invariant)
         set_mark(whole, "invariant.load", 0, NULL);
     for (const Member *member = run; member < run + count; member++) {
-        Type bits = LLVMIntTypeInContext(ir.context, 8 * size_of(member->access));
+        Type bits = integer_type(8 * size_of(member->access));
         unsigned shift = 8 * (member->bytes.start - run->bytes.start);
         if (stores) {
             Value data = operand(member->access, 0);
@@ -157,8 +154,7 @@ static bool is_restricted(Value access)
 {
     unsigned space = space_of(pointer_of(access));
     return space >= SPACE_SURFACE &&
-           LLVMGetEnumAttributeAtIndex(function_of(access), space - SPACE_SURFACE + 1,
-                                       attribute_kind("noalias"));
+           parameter_attribute(function_of(access), space - SPACE_SURFACE, "noalias");
 }
 
 static bool reads_constants(Value access)

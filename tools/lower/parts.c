@@ -19,6 +19,11 @@ bool is_aggregate(Type type)
     return kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind;
 }
 
+unsigned stored_bytes(Type type)
+{
+    return (lane_count(type) * bit_width(type) + 7) / 8;
+}
+
 unsigned first_part_of_member(Type type, unsigned index)
 {
     if (LLVMGetTypeKind(type) != LLVMStructTypeKind)

@@ -4,19 +4,14 @@
 
 #include <math.h>
 
-static bool has_kind(Value value, LLVMTypeKind kind)
-{
-    return LLVMGetTypeKind(scalar_type(type_of(value))) == kind;
-}
-
 bool is_half(Value value)
 {
-    return has_kind(value, LLVMHalfTypeKind);
+    return element_kind(value) == LLVMHalfTypeKind;
 }
 
 bool is_double(Value value)
 {
-    return has_kind(value, LLVMDoubleTypeKind);
+    return element_kind(value) == LLVMDoubleTypeKind;
 }
 
 unsigned fraction_bits(Type real)
@@ -28,13 +23,20 @@ void require_real(Value instruction, Value value)
 {
     if (is_double(value) && !ir.device->has_fp64)
         fail_at(instruction, "double is not supported on %s", ir.device->name);
-    if (!has_kind(value, LLVMFloatTypeKind) && !is_double(value) && !is_half(value))
+    if (element_kind(value) != LLVMFloatTypeKind && !is_double(value) && !is_half(value))
         fail_at(instruction, "this floating-point type is not supported");
 }
 
-Value bits_of(Value real)
+Value bits_of(Value value)
 {
-    return cast(LLVMBitCast, real, integers_like(real, bit_width(type_of(real))));
+    return cast(element_kind(value) == LLVMPointerTypeKind ? LLVMPtrToInt : LLVMBitCast, value,
+                integers_like(value, bit_width(type_of(value))));
+}
+
+Value from_bits(Value bits, Type type)
+{
+    return cast(LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMIntToPtr : LLVMBitCast, bits,
+                type);
 }
 
 Value as_float(Value value)

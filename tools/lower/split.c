@@ -33,6 +33,13 @@ static uint64_t reserve(uint64_t *used, uint64_t size, unsigned alignment)
     return offset;
 }
 
+void check_local_bytes(Value where, uint64_t bytes)
+{
+    if (bytes > ir.device->local_bytes)
+        fail_at(where, "the kernel needs more than the %u bytes of local memory that %s has",
+                ir.device->local_bytes, ir.device->name);
+}
+
 static void split_variable(Splitter *s, Value variable, Value *result)
 {
     if (LLVMIsDeclaration(variable))
@@ -43,10 +50,7 @@ static void split_variable(Splitter *s, Value variable, Value *result)
         result[0] = word(reserve(&s->local_bytes, size_in_memory(type), alignment));
         result[1] = word(LOCAL_TAG);
         map_set(&s->parts, variable, result);
-        if (s->local_bytes > ir.device->local_bytes)
-            fail_at(s->current,
-                    "the kernel needs more than the %u bytes of local memory that %s has",
-                    ir.device->local_bytes, ir.device->name);
+        check_local_bytes(s->current, s->local_bytes);
     } else if (is_buffer_space(space_of(variable))) {
         for (int i = 0; i < 2; i++)
             result[i] = gen_call(GEN_ADDRESS, ir.i32, VALUES(variable, word(i)));
@@ -80,7 +84,7 @@ static void split_plain_constant(Splitter *s, Value value, Value *result)
                        parts_of(s, LLVMGetAggregateElement(value, i)),
                        part_count(member_type(type, i)));
     } else if (LLVMIsAConstantInt(value) || LLVMIsAConstantFP(value)) {
-        Value bits = cast(LLVMBitCast, value, integers_like(value, bit_width(type)));
+        Value bits = bits_of(value);
         for (unsigned i = 0; i < count; i++)
             result[i] = resize(binary_with(LLVMLShr, bits, 32 * i), ir.i32, false);
     } else {
@@ -96,7 +100,7 @@ static void split_argument(Splitter *s, unsigned index)
         return;
     if (is_aggregate(type))
         fail_at(s->kernel, "argument %u is an aggregate that is not passed byval", index);
-    bool is_local = kind_of(argument) == LLVMPointerTypeKind && space_of(argument) == SPACE_LOCAL;
+    bool is_local = is_local_pointer(argument);
     Type element = scalar_type(type) == ir.f32 ? ir.f32 : ir.i32;
     Pieces pieces = {0};
     for (unsigned bit = 0; bit < lane_count(type) * bit_width(type); bit += 32) {

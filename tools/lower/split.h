@@ -16,6 +16,7 @@ unsigned element_parts(Type type); /* of a scalar, or of one element of a vector
 Type part_type(Type type, unsigned index);
 
 bool is_aggregate(Type type);
+unsigned stored_bytes(Type type); /* of a scalar or a vector, without padding */
 unsigned first_part_of_member(Type type, unsigned index);
 
 /* Some bits of a longer string, held in the low bits of `value`. */

@@ -35,10 +35,7 @@ static void push(const Stack *stack, Value alloca)
     overflows = binary(LLVMOr, overflows, compare_with(LLVMIntUGT, end, stack->bytes));
     store(end, stack->top, 4);
     Value pointer = byte_address(stack->array, start);
-    Value ending = build_branch(alloca, overflows).if_true;
-    build_before(ending);
-    LLVMBuildRetVoid(ir.builder);
-    replace(ending, NULL);
+    return_instead_of(build_branch(alloca, overflows).if_true);
     replace(alloca, pointer);
 }
 

@@ -77,7 +77,7 @@ static Value compare_exchange(Value call)
 {
     Value place = operand(call, 1), desired = operand(call, 2);
     unsigned bytes = size_in_memory(type_of(desired));
-    Type bits = LLVMIntTypeInContext(ir.context, 8 * bytes);
+    Type bits = integer_type(8 * bytes);
     Value expected = load(bits, place, bytes);
     Value pair = LLVMBuildAtomicCmpXchg(
         ir.builder, operand(call, 0), expected, cast(LLVMBitCast, desired, bits),

@@ -49,7 +49,7 @@ static const char *intrinsic_of(Value function)
  * a root be inexact. OpenCL relaxes only floats, and lets every root of a half be inexact. */
 static bool keep_accuracy(Value call, const char *name)
 {
-    LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type_of(call)));
+    LLVMTypeKind kind = element_kind(call);
     if (kind != LLVMFloatTypeKind && kind != LLVMDoubleTypeKind)
         return false;
     bool is_fast =
@@ -99,10 +99,7 @@ static void retype_events(Value old)
         return;
     Type event = LLVMTargetExtTypeInContext(ir.context, "spirv.Event", NULL, 0, NULL, 0);
     types[count - 1] = event;
-    char *name = format_text("%s", name_of(old));
-    LLVMSetValueName2(old, "", 0);
-    Value function = LLVMAddFunction(ir.module, name, LLVMFunctionType(event, types, count, false));
-    free(name);
+    Value function = redeclare(old, LLVMFunctionType(event, types, count, false));
     FOR_USERS (call, old) {
         if (callee_of(call) != old || LLVMGetCalledFunctionType(call) != signature)
             continue;

@@ -3,8 +3,6 @@
 #include "lib/ir/kernel.h"
 #include "tools/prep/prep.h"
 
-#include <string.h>
-
 void check_arguments(Value kernel)
 {
     for (unsigned i = 0; i < LLVMCountParams(kernel); i++) {
@@ -27,8 +25,8 @@ void check_calls(Value kernel)
         if (!callee)
             fail_at(call, "inline assembly and indirect calls are not supported");
         const char *name = name_of(callee);
-        if (LLVMGetIntrinsicID(callee) || gen_op_of(call) || !strcmp(name, "printf") ||
-            !strcmp(name, PRINTF_TO_BUFFER) || (explicit_name(callee) && is_explicit(kernel)))
+        if (LLVMGetIntrinsicID(callee) || gen_op_of(call) || is_printf(callee) ||
+            (explicit_name(callee) && is_explicit(kernel)))
             continue;
         int length;
         const char *plain = plain_name(callee, &length);

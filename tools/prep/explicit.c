@@ -24,13 +24,6 @@ static Value node_operand(Value node, unsigned index)
                : NULL;
 }
 
-static char *text_of(Value string)
-{
-    unsigned length = 0;
-    const char *text = string ? LLVMGetMDString(string, &length) : NULL;
-    return format_text("%.*s", (int)length, text ? text : "");
-}
-
 static uint64_t number_of(Value value)
 {
     uint64_t number;
@@ -68,7 +61,7 @@ static Argument describe(Type type, unsigned kind, const char *description)
         argument.object = kind == KIND_SAMPLER ? "sampler_t" : first_word(description, images);
         argument.type = LLVMTargetExtTypeInContext(ir.context, "spirv.Image", NULL, 0, NULL, 0);
     } else if (kind == KIND_SURFACE || has_word(description, "svmptr_t")) {
-        argument.type = LLVMPointerTypeInContext(ir.context, SPACE_GLOBAL);
+        argument.type = pointer_type(SPACE_GLOBAL);
     } else if (LLVMGetTypeKind(type) == LLVMPointerTypeKind &&
                !is_buffer_space(LLVMGetPointerAddressSpace(type))) {
         argument.type = ir.i64;
@@ -87,21 +80,15 @@ static Value converted(Value value, Type type)
 
 static void set_texts(Value kernel, const char *name, unsigned count, LLVMMetadataRef *texts)
 {
-    LLVMGlobalSetMetadata(kernel, LLVMGetMDKindIDInContext(ir.context, name, strlen(name)),
+    LLVMGlobalSetMetadata(kernel, metadata_kind(name),
                           LLVMMDNodeInContext2(ir.context, texts, count));
-}
-
-static LLVMMetadataRef as_metadata(const char *text)
-{
-    return LLVMMDStringInContext2(ir.context, text, strlen(text));
 }
 
 static void pass_by_value(Value kernel, Value body, unsigned index)
 {
     static const char *const names[] = {"byval", "align"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        LLVMAttributeRef attribute =
-            LLVMGetEnumAttributeAtIndex(body, index + 1, attribute_kind(names[i]));
+        LLVMAttributeRef attribute = parameter_attribute(body, index, names[i]);
         if (attribute)
             LLVMAddAttributeAtIndex(kernel, index + 1, attribute);
     }
@@ -124,13 +111,13 @@ static void wrap_kernel(Value body, Value entry)
     Type *types = NEW_ARRAY(Type, count), signature = LLVMGlobalGetValueType(body);
     Value *operands = NEW_ARRAY(Value, count);
     LLVMMetadataRef *objects = NEW_ARRAY(LLVMMetadataRef, 2 * count), *accesses = objects + count;
-    char *name =
-        entry ? text_of(node_operand(entry, ENTRY_NAME)) : format_text("%s", name_of(body));
+    char *name = entry ? text_from_metadata(node_operand(entry, ENTRY_NAME))
+                       : format_text("%s", name_of(body));
     for (unsigned i = 0; i < count; i++) {
         char *kind_text = parameter_text(body, i, "VCArgumentKind");
-        char *description = entry
-                                ? text_of(node_operand(node_operand(entry, ENTRY_DESCRIPTIONS), i))
-                                : parameter_text(body, i, "VCArgumentDesc");
+        char *description =
+            entry ? text_from_metadata(node_operand(node_operand(entry, ENTRY_DESCRIPTIONS), i))
+                  : parameter_text(body, i, "VCArgumentDesc");
         uint64_t kind = entry ? number_of(node_operand(node_operand(entry, ENTRY_KINDS), i))
                               : strtoul(kind_text, NULL, 10);
         Value own = LLVMGetParam(body, i);
@@ -142,8 +129,8 @@ static void wrap_kernel(Value body, Value entry)
             fail("%s: argument %u is of a kind that is not supported", name, i);
         types[i] = argument.type;
         operands[i] = kind == KIND_GENERAL ? NULL : word(SPACE_SURFACE + i);
-        objects[i] = as_metadata(argument.object);
-        accesses[i] = as_metadata(argument.access);
+        objects[i] = text_to_metadata(argument.object);
+        accesses[i] = text_to_metadata(argument.access);
         free(kind_text);
         free(description);
     }

@@ -141,7 +141,7 @@ static void find_origins(Map *origins, Values derived)
 
 static Value phi_in_space(Value phi, unsigned space)
 {
-    Value twin = LLVMBuildPhi(ir.builder, LLVMPointerTypeInContext(ir.context, space), "");
+    Value twin = LLVMBuildPhi(ir.builder, pointer_type(space), "");
     Map seen = {0}; /* every edge from one block must bring the same value */
     for (unsigned i = 0; i < LLVMCountIncoming(phi); i++) {
         BasicBlock from = LLVMGetIncomingBlock(phi, i);

@@ -1,9 +1,9 @@
 /* Images and samplers become handles: an argument's index, or a sampler's own flags. Front ends
  * differ in the types that they give them, so the builtin library takes the handles instead. */
-#include "tools/prep/images.h"
 #include "lib/ir/build.h"
 #include "lib/ir/gen.h"
 #include "lib/ir/kernel.h"
+#include "tools/prep/prep.h"
 
 #include <string.h>
 
@@ -41,11 +41,8 @@ static void take_handles(Value builtin)
     LLVMGetParamTypes(old, types);
     for (unsigned i = 0; i < count; i++)
         types[i] = is_opaque(types[i]) ? ir.i32 : types[i];
-    char *name = format_text("%s", name_of(builtin));
-    LLVMSetValueName2(builtin, "", 0);
     Type signature = LLVMFunctionType(LLVMGetReturnType(old), types, count, false);
-    Value function = LLVMAddFunction(ir.module, name, signature), operands[MAX_IMAGE_OPERANDS];
-    free(name);
+    Value function = redeclare(builtin, signature), operands[MAX_IMAGE_OPERANDS];
     while (LLVMGetFirstUse(builtin)) {
         Value call = LLVMGetUser(LLVMGetFirstUse(builtin));
         if (callee_of(call) != builtin || LLVMGetCalledFunctionType(call) != old)

@@ -6,9 +6,7 @@
 #include "lib/ir/gen.h"
 #include "lib/ir/kernel.h"
 #include "lib/ir/stage.h"
-#include "tools/prep/images.h"
 #include "tools/prep/prep.h"
-#include "tools/prep/subroutines.h"
 
 #include <llvm-c/Support.h>
 #include <string.h>

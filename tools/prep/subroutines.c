@@ -3,12 +3,11 @@
  *
  * Its arguments and result go through the start of private memory, and its body into a subroutine:
  * a kernel without arguments, which the later stages need not tell from any other. */
-#include "tools/prep/subroutines.h"
-
 #include "lib/ir/access.h"
 #include "lib/ir/build.h"
 #include "lib/ir/gen.h"
 #include "lib/ir/kernel.h"
+#include "tools/prep/prep.h"
 
 #include <string.h>
 
@@ -61,11 +60,6 @@ static bool belongs_in_kernel(Value instruction)
     return kind == GEN_KIND_LANES || (kind == GEN_KIND_CONVERGENT && op != GEN_FENCE) ||
            is_image_operation(op) || may_lock || may_end_work_item(instruction) ||
            kind_of(instruction) == LLVMTargetExtTypeKind || names_local_variable(instruction);
-}
-
-static bool has_attribute(Value function, const char *name)
-{
-    return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
 }
 
 static Callee *visit(Graph *graph, Value function, int depth)
@@ -121,8 +115,7 @@ static void decide(const Graph *graph, Callee *own, bool is_huge)
 /* The place of the next argument, or of the result. */
 static Value next_place(uint64_t *offset, Type type)
 {
-    Value place = LLVMConstIntToPtr(constant(ir.i64, *offset),
-                                    LLVMPointerTypeInContext(ir.context, SPACE_PRIVATE));
+    Value place = LLVMConstIntToPtr(constant(ir.i64, *offset), pointer_type(SPACE_PRIVATE));
     *offset += round_up(size_in_memory(type), 4);
     return place;
 }
@@ -157,10 +150,7 @@ static void call_through(Value subroutine, Value call)
 static uint64_t make_subroutine(Value function)
 {
     static const char denormals[] = "denormal-fp-math-f32";
-    char *name = format_text("%s", name_of(function));
-    LLVMSetValueName2(function, "", 0);
-    Value subroutine = LLVMAddFunction(ir.module, name, LLVMFunctionType(ir.none, NULL, 0, false));
-    free(name);
+    Value subroutine = redeclare(function, LLVMFunctionType(ir.none, NULL, 0, false));
     LLVMSetFunctionCallConv(subroutine, LLVMSPIRKERNELCallConv);
     LLVMSetLinkage(subroutine, LLVMInternalLinkage);
     set_number_attribute(subroutine, SUBROUTINE_ATTRIBUTE, 1);

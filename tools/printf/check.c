@@ -2,6 +2,7 @@
  * also sees formats that were passed to a helper. */
 #include "tools/printf/check.h"
 
+#include "lib/ir/metadata.h"
 #include "tools/printf/strings.h"
 
 #include <string.h>
@@ -19,7 +20,7 @@ static void complain(Value call, char *message)
 {
     static Map given;
     char *location = location_of(call), *text = format_text("%s: %s", location, message);
-    LLVMMetadataRef unique = LLVMMDStringInContext2(ir.context, text, strlen(text));
+    LLVMMetadataRef unique = text_to_metadata(text);
     if (on_mismatch == FAIL)
         fail_at(call, "%s", message);
     if (!map_number(&given, unique))

@@ -69,7 +69,7 @@ static void add_number(Record *record, Value call, Value value)
 {
     if (opcode_of(value) == LLVMFPExt && kind_of(operand(value, 0)) == LLVMHalfTypeKind)
         value = operand(value, 0);
-    LLVMTypeKind kind = LLVMGetTypeKind(scalar_type(type_of(value)));
+    LLVMTypeKind kind = element_kind(value);
     if (kind == LLVMHalfTypeKind) {
         report_rewrite("arg-half");
         value = cast(LLVMFPExt, value, with_scalar_type(type_of(value), ir.f32));
@@ -99,7 +99,7 @@ static void add_argument(Record *record, Value call, Value value, char conversio
     if (is_pointer && is_null(value))
         conversion = 'p'; /* for a %s, the runtime then prints "(null)" */
     if (conversion == 's' && !is_pointer) {
-        add_argument(record, call, LLVMConstNull(LLVMPointerTypeInContext(ir.context, 0)), 'p');
+        add_argument(record, call, LLVMConstNull(pointer_type(SPACE_PRIVATE)), 'p');
         return;
     }
     if (conversion == 's' && space_of(without_casts(value)) != SPACE_CONSTANT)
@@ -120,9 +120,8 @@ static void add_argument(Record *record, Value call, Value value, char conversio
 /* What is printed for a conversion that has no argument. */
 static Value zero_for(char conversion)
 {
-    return LLVMConstNull(conversion && strchr(REAL_CONVERSIONS, conversion)
-                             ? ir.f32
-                             : LLVMPointerTypeInContext(ir.context, SPACE_GLOBAL));
+    return LLVMConstNull(
+        conversion && strchr(REAL_CONVERSIONS, conversion) ? ir.f32 : pointer_type(SPACE_GLOBAL));
 }
 
 /* The runtime reads one value per conversion, and takes what follows for the next format. */
@@ -221,11 +220,6 @@ static void expand_call(Value call, bool has_buffer)
     }
     replace(call, result);
     free(record.fields.items);
-}
-
-static bool is_printf(Value function)
-{
-    return !strcmp(name_of(function), "printf") || !strcmp(name_of(function), PRINTF_TO_BUFFER);
 }
 
 int main(int argc, char **argv)

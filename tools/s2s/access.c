@@ -18,7 +18,7 @@ typedef struct {
 
 static bool is_pointer(Value value)
 {
-    return LLVMGetTypeKind(scalar_type(type_of(value))) == LLVMPointerTypeKind;
+    return element_kind(value) == LLVMPointerTypeKind;
 }
 
 static bool passes_pointers_on(Value value)

@@ -256,8 +256,7 @@ static Value promoted_operand(Promoter *p, Value access, int index)
     report_rewrite(id);
     if (LLVMIsAArgument(pointer))
         report_rewrite("no-gep");
-    return cast(LLVMIntToPtr, offset,
-                LLVMPointerTypeInContext(ir.context, SPACE_SURFACE + origin_of(p, pointer) - 1));
+    return cast(LLVMIntToPtr, offset, pointer_type(SPACE_SURFACE + origin_of(p, pointer) - 1));
 }
 
 /* Calls are replaced last, as an offset may be a call's result. */
@@ -280,7 +279,7 @@ static void mark_invariant(const Promoter *p, Value load)
     Value pointer = operand(load, 0);
     int origin = origin_of(p, pointer);
     bool is_restricted = origin > UNTRACED && p->accesses[origin - 1] == ONLY_READS &&
-                         LLVMGetEnumAttributeAtIndex(p->kernel, origin, attribute_kind("noalias"));
+                         parameter_attribute(p->kernel, origin - 1, "noalias");
     if ((space_of(pointer) != SPACE_CONSTANT && !is_restricted) || LLVMGetVolatile(load) ||
         is_atomic_access(load) || is_disabled("invariant"))
         return;

@@ -10,11 +10,6 @@ enum { SUM = 1, SUM_OF_THREE, PRODUCT, PRODUCT_AND_SUM, AVERAGE, SHIFT, SAME };
 #define BUILDER(name) static void name(const void *context, Type type, Value *x, Value *result)
 #define RULE_OF(context) ((const Genx *)(context))
 
-static Type integer_type(unsigned width)
-{
-    return LLVMIntTypeInContext(ir.context, width);
-}
-
 static Type require_integer(Type type)
 {
     if (LLVMGetTypeKind(type) != LLVMIntegerTypeKind)

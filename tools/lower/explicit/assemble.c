@@ -13,10 +13,8 @@ typedef struct {
 
 Value dword_of(Unit unit)
 {
-    Value x = unit.source;
-    Type bits = integers_like(x, bit_width(type_of(x)));
-    x = cast(kind_of(x) == LLVMPointerTypeKind ? LLVMPtrToInt : LLVMBitCast, x, bits);
-    return resize(unit.word ? binary_with(LLVMLShr, x, 32) : x, ir.i32, bits == ir.i1);
+    Value x = bits_of(unit.source);
+    return resize(unit.word ? binary_with(LLVMLShr, x, 32) : x, ir.i32, type_of(x) == ir.i1);
 }
 
 static bool same_register(Unit a, Unit b)

@@ -18,8 +18,8 @@ typedef struct Genx {
 #define GENX(pattern, letters, ...) {.name = pattern, .operands = letters, __VA_ARGS__}
 
 /* Each ends with an empty row. */
-extern const Genx arithmetic_intrinsics[], message_intrinsics[], image_intrinsics[],
-    matrix_intrinsics[];
+extern const Genx selection_intrinsics[], thread_intrinsics[], arithmetic_intrinsics[],
+    message_intrinsics[], image_intrinsics[], matrix_intrinsics[];
 
 /* The call that is being lowered. */
 typedef struct {
@@ -35,6 +35,7 @@ bool is_genx_call(Value value, const char *pattern);
 void identify(Value call, Intrinsic *intrinsic);
 bool lower_genx_call(Value instruction); /* false if it is none */
 uint64_t fixed_operand(unsigned index);  /* of the current call */
+void define_integer(Value integer);      /* resized to the current call's result */
 
 /* Fails at the current instruction, and names the intrinsic that it calls. */
 _Noreturn void refuse(const char *format, ...) PRINTF_LIKE(1);
@@ -44,6 +45,8 @@ void lower_to_rows(Value kernel);
 bool is_deferred(Value value); /* a gather that has been left for its reader */
 
 /* memory.c */
+
+enum { OWORD_BYTES = 16 };
 
 /* What each lane reads, writes or updates: `datum` at each displacement from its address. The data
  * lie channel after channel, in elements at least as large as the datum. */
@@ -56,6 +59,9 @@ typedef struct {
     Type datum;
     unsigned alignment, channels, displacements[MAX_CHANNELS];
 } Scattered;
+
+/* The pointer for one of its offsets, or for a row of them. */
+Value address_at(const Scattered *access, Value offset);
 
 enum { COMPARE_EXCHANGE = -1, COMPARE_EXCHANGE_REALS = -2 };
 typedef struct {

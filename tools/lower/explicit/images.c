@@ -102,8 +102,8 @@ static void lower_typed_atomic(void)
         add_rows(operands + 2, first, axes, row);
         if (!kind->sources)
             *next++ = word(1);
-        for (unsigned i = kind->sources;
-             i--;) /* the expected value is its second, and ours first */
+        /* The expected value is its second, and our first. */
+        for (unsigned i = kind->sources; i--;)
             add_rows(next++, SOURCES + i, 1, row);
         Guard guard = open_guard(lanes_on(predicate, row));
         Value old = gen_like(GEN_TYPED_ATOMIC, next - operands, operands);

@@ -32,7 +32,7 @@ static unsigned precision_of(uint64_t code)
 static Value convert_sum(Value x, Type type, bool is_real)
 {
     if (!is_real)
-        return resize(cast(LLVMBitCast, x, integers_like(x, bit_width(type_of(x)))), type, true);
+        return resize(bits_of(x), type, true);
     if (type_of(x) == ir.i16 || type == ir.i16)
         return type == ir.i16 ? to_bfloat(x) : from_bfloat(x);
     return bit_width(type_of(x)) == bit_width(type) ? cast(LLVMBitCast, x, type)

@@ -5,8 +5,6 @@
 
 #include <string.h>
 
-enum { OWORD_BYTES = 16 };
-
 static const AtomicKind atomic_kinds[] = {
     {"inc", 0x08, 0, LLVMAtomicRMWBinOpAdd},   {"dec", 0x09, 0, LLVMAtomicRMWBinOpSub},
     {"load", 0x0A, 0, LLVMAtomicRMWBinOpOr},   {"xchg", 0x0B, 1, LLVMAtomicRMWBinOpXchg},
@@ -42,15 +40,19 @@ static Value lanes_accessing(const Scattered *access, unsigned row)
                                       : lanes_on(access->predicate, row);
 }
 
-static Value address_of_row(const Scattered *access, unsigned row)
+Value address_at(const Scattered *access, Value offset)
 {
-    Type integer = has_wide_addresses(access->space) ? ir.i64 : ir.i32;
-    Value offset =
-        binary_with(LLVMMul, resize(get_row(access->offsets, row), integer, false), access->scale);
+    Type integer = offset_type(access->space);
+    offset = binary_with(LLVMMul, resize(offset, integer, false), access->scale);
     if (kind_of(access->base) == LLVMPointerTypeKind)
         return byte_address(access->base, offset);
     return cast(LLVMIntToPtr, binary(LLVMAdd, offset, resize(access->base, integer, true)),
-                LLVMPointerTypeInContext(ir.context, access->space));
+                pointer_type(access->space));
+}
+
+static Value address_of_row(const Scattered *access, unsigned row)
+{
+    return address_at(access, get_row(access->offsets, row));
 }
 
 static Vector channel_of(const Scattered *access, Vector data, unsigned channel)
@@ -207,7 +209,7 @@ static void move_block(Value pointer, Vector dwords, bool writes)
 /* The largest unit that a length is made of. */
 static Type unit_of(unsigned bytes)
 {
-    return LLVMIntTypeInContext(ir.context, 8 * alignment_at(4, bytes));
+    return integer_type(8 * alignment_at(4, bytes));
 }
 
 static Scattered lane_by_lane(Value pointer, unsigned done, Vector units, unsigned alignment)
@@ -226,7 +228,7 @@ static Scattered lane_by_lane(Value pointer, unsigned done, Vector units, unsign
 Vector read_contiguous(Value pointer, Type element, unsigned count, unsigned alignment)
 {
     if (element == ir.i1)
-        return unpack_booleans(load(LLVMIntTypeInContext(ir.context, count), pointer, alignment));
+        return unpack_booleans(load(integer_type(count), pointer, alignment));
     Vector result = new_vector(element, count);
     unsigned bytes = byte_count(result), done = 0;
     Vector units = reinterpret(result, unit_of(bytes));

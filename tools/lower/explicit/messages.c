@@ -11,7 +11,7 @@
 
 #include <string.h>
 
-enum { LOCAL_SURFACE = 254, STATELESS_SURFACE = 255, OWORD_BYTES = 16, LSC_TRANSPOSED = 2 };
+enum { LOCAL_SURFACE = 254, STATELESS_SURFACE = 255, LSC_TRANSPOSED = 2 };
 
 typedef struct {
     Value operands['z' - 'a' + 1];
@@ -78,11 +78,6 @@ static void read_operands(Message *message, Value call, const Intrinsic *intrins
                                 : space_of_surface(OPERAND(message, 's'));
 }
 
-static Type integer_type(unsigned bytes)
-{
-    return LLVMIntTypeInContext(ir.context, 8 * bytes);
-}
-
 static void choose_layout(Message *message, Type data)
 {
     static const uint8_t lsc_bytes[] = {1, 2, 4, 8, 1, 2},
@@ -109,11 +104,11 @@ static void choose_layout(Message *message, Type data)
     }
     if (!size || (channels > MAX_CHANNELS && !message->is_block))
         refuse("there is no such access");
-    access->datum = integer_type(size);
+    access->datum = integer_type(8 * size);
     access->channels = channels;
     access->alignment =
         OPERAND(message, 'b') && (!message->is_svm || bit_width(data) < 32) ? 1 : size;
-    message->slot = integer_type(slot);
+    message->slot = integer_type(8 * slot);
     for (unsigned i = 0; i < MIN(channels, MAX_CHANNELS); i++, taken &= taken - 1)
         access->displacements[i] = (taken ? (unsigned)__builtin_ctz(taken) : i) * size;
 }
@@ -160,11 +155,7 @@ Vector result_over(Value old, Vector predicate)
 
 static Value block_address(const Scattered *access)
 {
-    Type integer = has_wide_addresses(access->space) ? ir.i64 : ir.i32;
-    Value offset = binary_with(LLVMMul, resize(get_element(access->offsets, 0), integer, false),
-                               access->scale);
-    return cast(LLVMIntToPtr, binary(LLVMAdd, offset, resize(access->base, integer, true)),
-                LLVMPointerTypeInContext(ir.context, access->space));
+    return address_at(access, get_element(access->offsets, 0));
 }
 
 /* A block under a predicate is scattered, since the lanes of a branch cannot act together. */
@@ -263,7 +254,8 @@ static void lower_block(void)
 }
 
 #define MESSAGE(name, letters) GENX(name, letters, .lower = lower_message)
-#define LSC(name, letters) MESSAGE(name ".slm", letters), MESSAGE(name ".bti", letters), MESSAGE(name ".stateless", letters)
+#define LSC(name, letters)                                                                         \
+    MESSAGE(name ".slm", letters), MESSAGE(name ".bti", letters), MESSAGE(name ".stateless", letters)
 
 const Genx message_intrinsics[] = {
     GENX("oword.ld", ".so", .lower = lower_block, .detail = OWORD_BYTES),

@@ -56,7 +56,7 @@ Value is_none_true(Vector predicate)
 
 Value pack_booleans(Vector predicate)
 {
-    Type type = LLVMIntTypeInContext(ir.context, predicate.count);
+    Type type = integer_type(predicate.count);
     Value bits = constant(type, 0);
     for (unsigned first = 0; first < predicate.count; first += ROW_LANES) {
         Value mask = mask_of(get_row(predicate, first / ROW_LANES), predicate.count - first);

@@ -92,7 +92,5 @@ void lower_explicit(Value kernel)
         run_function_passes(kernel, "sroa<preserve-cfg>");
     lower_to_rows(kernel);
     remove_dead_code(kernel);
-    if (get_number_attribute(kernel, LOCAL_BYTES_ATTRIBUTE) > ir.device->local_bytes)
-        fail_at(kernel, "the kernel needs more than the %u bytes of local memory that %s has",
-                ir.device->local_bytes, ir.device->name);
+    check_local_bytes(kernel, get_number_attribute(kernel, LOCAL_BYTES_ATTRIBUTE));
 }

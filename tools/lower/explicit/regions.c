@@ -176,7 +176,7 @@ static Value read_units(const Indirect *in, unsigned first, unsigned count)
 
 static Type unit_type(const Indirect *in)
 {
-    return LLVMIntTypeInContext(ir.context, 8 * in->size);
+    return integer_type(8 * in->size);
 }
 
 Vector read_region(Vector whole, Region region, unsigned count)

@@ -115,11 +115,10 @@ static Value from_dwords(const Value *dwords, Type type)
 {
     if (type == ir.i1)
         return compare_with(LLVMIntNE, dwords[0], 0);
-    Value bits = resize(dwords[0], LLVMIntTypeInContext(ir.context, bit_width(type)), false);
+    Value bits = resize(dwords[0], integer_type(bit_width(type)), false);
     if (units_per_element(type) == 2)
         bits = binary(LLVMOr, bits, binary_with(LLVMShl, resize(dwords[1], ir.i64, false), 32));
-    return cast(LLVMGetTypeKind(type) == LLVMPointerTypeKind ? LLVMIntToPtr : LLVMBitCast, bits,
-                type);
+    return from_bits(bits, type);
 }
 
 /* The value that holds all these elements as they are, or NULL. */
@@ -326,7 +325,7 @@ Value integer_of(Vector vector)
 {
     if (vector.element == ir.i1)
         return pack_booleans(vector);
-    Type type = LLVMIntTypeInContext(ir.context, 8 * byte_count(vector));
+    Type type = integer_type(8 * byte_count(vector));
     Vector dwords = reinterpret(vector, ir.i32);
     Value bits = constant(type, 0);
     for (unsigned i = 0; i < dwords.count; i++) {

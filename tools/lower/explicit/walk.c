@@ -2,6 +2,7 @@
  * that has a vector, or that must not happen once for each lane. */
 #include "lib/ir/flow.h"
 #include "tools/lower/explicit/genx.h"
+#include "tools/lower/split.h"
 
 #include <string.h>
 
@@ -25,15 +26,18 @@ static bool has_vector(Type type)
     return LLVMGetTypeKind(type) == LLVMVectorTypeKind;
 }
 
+static void refuse_aggregate(Type type)
+{
+    if (is_aggregate(type))
+        fail_at(position.current, "vectors in such an aggregate are not supported");
+}
+
+/* Fails unless it is a scalar, a vector, or a struct of a few of those. */
 static unsigned members_in(Type type)
 {
     unsigned count = is_struct(type) ? member_count(type) : 1;
-    for (unsigned i = 0; i < count; i++) {
-        Type member = is_struct(type) ? member_type(type, i) : type;
-        if (count > MAX_MEMBERS || is_struct(member) ||
-            LLVMGetTypeKind(member) == LLVMArrayTypeKind)
-            fail_at(position.current, "vectors in such an aggregate are not supported");
-    }
+    for (unsigned i = 0; i < count; i++)
+        refuse_aggregate(is_struct(type) && count <= MAX_MEMBERS ? member_type(type, i) : type);
     return count;
 }
 
@@ -240,7 +244,7 @@ static void build_ordinary(const void *context, Type type, Value *operands, Valu
         !LLVMIsABinaryOperator(result))
         with_flags_of(original, result);
     if (has_mark(original, "fpmath") && LLVMIsAInstruction(result)) {
-        unsigned kind = LLVMGetMDKindIDInContext(ir.context, "fpmath", strlen("fpmath"));
+        unsigned kind = metadata_kind("fpmath");
         LLVMSetMetadata(result, kind, LLVMGetMetadata(original, kind));
     }
     for (unsigned i = 0; i < members_in(type); i++)
@@ -330,7 +334,7 @@ static Vector bits_as_vector(Value value, bool as_booleans)
     bool is_vector = has_vector(type);
     if (is_vector && (scalar_type(type) == ir.i1) == as_booleans)
         return vector_of(value);
-    Type integer = LLVMIntTypeInContext(ir.context, width);
+    Type integer = integer_type(width);
     Value bits = !is_vector    ? cast(LLVMBitCast, value, integer)
                  : as_booleans ? NULL
                                : pack_booleans(vector_of(value));
@@ -400,7 +404,7 @@ static void lower_atomic(Value atomic)
         define_member(1, of_scalar(compare(LLVMIntEQ, get_element(result, 0), operand(atomic, 1))));
 }
 
-static bool has_vectors(Value instruction)
+static bool takes_or_gives_vector(Value instruction)
 {
     for (int i = 0; i < LLVMGetNumOperands(instruction); i++)
         if (has_vector(type_of(operand(instruction, i))))
@@ -432,7 +436,7 @@ static bool lower_instruction(Value instruction)
         lower_atomic(instruction);
         return true;
     }
-    if (!has_vectors(instruction))
+    if (!takes_or_gives_vector(instruction))
         return false;
     switch (opcode) {
     case LLVMShuffleVector: define(lower_shuffle(instruction)); break;
@@ -446,13 +450,12 @@ static bool lower_instruction(Value instruction)
     case LLVMSelect: lower_select(instruction); break;
     case LLVMCall: lower_call(instruction); break;
     case LLVMLoad:
-        members_in(is_struct(type) ? LLVMArrayType2(type, 1) : type);
+        refuse_aggregate(type);
         define(read_contiguous(operand(instruction, 0), scalar_type(type), lane_count(type),
                                LLVMGetAlignment(instruction)));
         break;
     case LLVMStore:
-        type = type_of(operand(instruction, 0));
-        members_in(is_struct(type) ? LLVMArrayType2(type, 1) : type);
+        refuse_aggregate(type_of(operand(instruction, 0)));
         write_contiguous(operand(instruction, 1), vector_operand(0), LLVMGetAlignment(instruction));
         break;
     default: define_by_rows(LLVMGetNumOperands(instruction), build_ordinary, NULL);
