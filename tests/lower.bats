@@ -970,3 +970,19 @@ END
     runs
     [ "$(figure private_bytes k <k.zebin)" -eq 0 ]
 }
+
+@test "a struct argument and an alloca of variable size keep a large alignment" {
+    cat >k.cl <<'END'
+typedef struct __attribute__((aligned(64))) { int words[16]; } Line;
+__attribute__((noinline)) int excess(private void *p, int alignment) { return (size_t)p % alignment; }
+// launch: by_value int{16}:ramp int[]:9 ==0
+kernel void by_value(Line line, global int *out) { *out = excess(&line, 64); }
+// launch: on_stack int[]:9 ==0
+kernel void on_stack(global int *out)
+{
+    *out = excess(__builtin_alloca(*out), 1) + excess(__builtin_alloca_with_align(*out, 8 * 512), 512);
+}
+END
+    genpipe cc k.cl -o k.zebin
+    on_gpu "$BUILD/tests/launch" --script k.cl k.zebin
+}

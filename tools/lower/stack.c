@@ -23,7 +23,8 @@ static bool is_in_loop(Flow *flow, Value instruction)
 static void push(const Stack *stack, Value alloca)
 {
     uint64_t size = size_in_memory(LLVMGetAllocatedType(alloca));
-    int64_t alignment = MIN(LLVMGetAlignment(alloca), LARGEST_ALIGNMENT);
+    int64_t alignment = LLVMGetAlignment(alloca);
+    LLVMSetAlignment(stack->array, MAX(LLVMGetAlignment(stack->array), alignment));
     Value count = resize(operand(alloca, 0), ir.i64, false);
     Value start = binary_with(LLVMAdd, load(ir.i32, stack->top, 4), alignment - 1);
     start = binary_with(LLVMAnd, start, -alignment);

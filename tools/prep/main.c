@@ -75,7 +75,8 @@ static void copy_struct_arguments(Value kernel)
         unsigned words = round_up(size_in_memory(type), 4) / 4;
         build_at_entry(kernel);
         Value copy = LLVMBuildAlloca(ir.builder, LLVMArrayType2(ir.i32, words), "");
-        LLVMSetAlignment(copy, MAX(4, alignment_in_memory(type)));
+        unsigned alignment = MAX(alignment_in_memory(type), parameter_alignment(kernel, i));
+        LLVMSetAlignment(copy, MAX(alignment, 4));
         LLVMReplaceAllUsesWith(argument, copy);
         for (unsigned offset = 0; offset < 4 * words; offset += 4)
             store(gen_like(GEN_ARGUMENT, VALUES(word(i), word(offset))),
