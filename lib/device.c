@@ -28,7 +28,8 @@
 
 #define XE                                                                                         \
     .local_bytes = 64 << 10, .has_rotate = true, .has_integer_mad = true, .has_dp4a = true,        \
-    .has_local_blocks = true, .has_fused_threads = true, .has_local_fence = true
+    .has_half_mad = true, .has_local_blocks = true, .has_fused_threads = true,                     \
+    .has_local_fence = true
 
 #define XE_LP                                                                                      \
     XE, .extensions = EXTENSIONS, .encoding = ENCODING_XE, .scoreboard = SCOREBOARD_OF_ONE_PIPE,   \

@@ -53,6 +53,7 @@ typedef struct {
     bool has_fp64; /* and 64-bit integers */
     bool has_rotate, has_integer_mad, has_dword_multiply, has_integer_division, has_add3_and_bfn;
     bool has_lrp, has_pow, has_dp4a, has_dpas, has_local_blocks;
+    bool has_half_mad;      /* on halves that lie a dword apart */
     bool has_fused_threads; /* two threads may share one instruction pointer */
     bool has_lsc;           /* load/store cache messages, and scratch space as a surface */
     bool has_local_fence;   /* apart from the global one */

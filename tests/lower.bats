@@ -582,14 +582,17 @@ round:
 done:
   = <4 x i16>: freeze <4 x i16> %more
 END
-    computes_as_lli <body
+    for device in "${DEVICES[@]}"; do GENPIPE_DEVICE=$device computes_as_lli <body; done
     # 683 * 3 is 2049, halfway between two halves, and the addend is too small for a float to hold.
     cat >k.cl <<'END'
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 kernel void k(global half *h) { h[0] = __builtin_elementwise_fma(h[0], h[1], h[2]); }
 END
-    clang-22 -target spir64 -O2 -c -emit-llvm k.cl -o - | genpipe emit >k.zebin
-    on_gpu "$BUILD/tests/launch" k.zebin 'k ushort[]:0x6156,0x4200,1 ==0x6801,0x4200,1'
+    for device in "${DEVICES[@]}"; do
+        export GENPIPE_DEVICE=$device
+        clang-22 -target spir64 -O2 -c -emit-llvm k.cl -o - | genpipe emit >k.zebin
+        on_gpu "$BUILD/tests/launch" k.zebin 'k ushort[]:0x6156,0x4200,1 ==0x6801,0x4200,1'
+    done
 }
 
 # agrees_with_pocl_as OPTION...: k.cl, built with those options, against PoCL's exact results.

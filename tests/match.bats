@@ -296,6 +296,28 @@ halves='%h = lshr i64 %w, 32; %high = trunc i64 %h to i32; %low = trunc i64 %w t
     check
 }
 
+@test "half-native: only where the operands are halves, and rounding twice is allowed" {
+    start_cases
+    local in='%x = fptrunc float %a to half; %y = fptrunc float %b to half; %z = fptrunc float %c to half'
+    local out='%r = fpext half %h to float' wide='%u = fpext half %x to float; %v = fpext half %y to float'
+    given floats
+    applies "$in; %h = fadd half %x, %y; $out" 'add .*:hf'
+    applies "$in; %h = fsub half %x, %y; $out" 'add .* -r.*:hf'
+    applies "$in; %h = fmul half %x, %y; $out" 'mul .*:hf'
+    applies "$in; %h = fsub half 0xH83FF, %y; $out" 'add .*:hf'
+    applies "$in; %h = fmul half %x, 0xH7BFF; $out" 'mul .*:hf'
+    applies "$in; $wide; %n = fneg float %u; %p = fmul float %n, %v; %h = fptrunc float %p to half; $out" 'mul .* -r.*:hf'
+    applies '%w = bitcast float %a to <2 x half>; %x = extractelement <2 x half> %w, i32 1
+        %y = fptrunc float %b to half; %h = fadd half %x, %y; '"$out" 'add .*:hf'
+    spares "$in; $wide; %p = fmul float %u, %c; %h = fptrunc float %p to half; $out"
+    spares "$in; $wide; %p = fadd float %u, 2049.0; %h = fptrunc float %p to half; $out"
+    spares "$in; $wide; %p = call float @llvm.fma(float %u, float %v, float %u); %h = fptrunc float %p to half; $out"
+    given exact
+    TOLERANCE=abs=0
+    applies "$in; %p = fmul contract half %x, 2.0; %h = fsub contract half %z, %p; $out" '(mad|add) .* -r.*:hf'
+    check
+}
+
 @test "pair: a low half that is used early is made early" {
     start_cases
     local wide='%ab = insertelement <2 x i32> splat (i32 7), i32 %a, i32 0; %x = bitcast <2 x i32> %ab to i64
@@ -578,7 +600,8 @@ END
 KERNEL same(global int *x) { x[ITEM] = add_sat(dot_4x8packed_ss_int(x[ITEM], 0x7F000001), x[ITEM]); }
 END
     lanes_apply same
-    run ! grep 'add .*(sat)' <(genpipe cc -S k.cl -o -)
+    genpipe cc -S k.cl -o k.s
+    run ! grep 'add .*(sat)' k.s
 }
 
 @test "simd-const: with or without a required size" {

@@ -90,7 +90,7 @@ MODES(INTEGER, ulong)
     TWO(n, atan2) TWO(n, atan2pi) TWO(n, fdim) TWO(n, fmax) TWO(n, fmin) TWO(n, fmod)              \
     TWO(n, hypot) TWO(n, max) TWO(n, maxmag) TWO(n, min) TWO(n, minmag) TWO(n, pow) TWO(n, powr)   \
     TWO(n, remainder) TWO(n, step)                                                                 \
-    THREE(n, clamp) THREE(n, mad) THREE(n, mix) THREE(n, smoothstep)                               \
+    THREE(n, clamp) THREE(n, mix) THREE(n, smoothstep)                               \
     AND_INTEGER(n, ldexp) AND_INTEGER(n, pown) AND_INTEGER(n, rootn)                               \
     OVERLOAD int##n ilogb(half##n x) { return ilogb(WIDE(n, x)); }
 EVERY(THROUGH_FLOAT, )
@@ -139,16 +139,18 @@ SECOND_INTEGER(frexp, ONLY_X)
 SECOND_INTEGER(lgamma_r, ONLY_X)
 SECOND_INTEGER(remquo, X_AND_Y)
 
-/* Where float's result would be wrong */
+/* Where float's result would be slow or wrong */
 
-/* The product is exact. An inexact sum is made odd, so that it is never taken for a tie. */
+OVERLOAD half mad(half x, half y, half z)
+{
+#pragma OPENCL FP_CONTRACT ON
+    return x * y + z;
+}
+LENGTHS(TERNARY, half, mad)
+
 OVERLOAD half fma(half x, half y, half z)
 {
-    float product = (float)x * y, sum = product + z, share = sum - product;
-    float error = (product - (sum - share)) + (z - share);
-    if (error < 0 || error > 0)
-        sum = as_float((as_uint(sum) - ((error < 0) != (sum < 0))) | 1);
-    return sum;
+    return __builtin_fmaf16(x, y, z);
 }
 LENGTHS(TERNARY, half, fma)
 

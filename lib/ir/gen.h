@@ -65,6 +65,9 @@
     X(WORD, "word", 2, PURE)                                                                       \
     X(TO_HALF, "to_half", 1, PURE)                                                                 \
     X(FROM_HALF, "from_half", 1, PURE)                                                             \
+    X(HALF_ADD, "half_add", 3, PURE) \
+    X(HALF_MUL, "half_mul", 3, PURE) \
+    X(HALF_MAD, "half_mad", 4, PURE) \
     X(SATURATE, "saturate", 1, PURE)                                                               \
     X(MODIFY, "modify", 2, PURE)                                                                   \
     X(FIELD, "field", 4, PURE)                                                                     \

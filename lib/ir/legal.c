@@ -81,6 +81,7 @@ static bool device_has(GenOp op)
     case GEN_BFN: return ir.device->has_add3_and_bfn;
     case GEN_LRP: return ir.device->has_lrp;
     case GEN_POW: return ir.device->has_pow;
+    case GEN_HALF_MAD: return ir.device->has_half_mad;
     case GEN_DP4A: return ir.device->has_dp4a;
     case GEN_DPAS: return ir.device->has_dpas;
     default: return true;

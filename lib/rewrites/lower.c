@@ -63,7 +63,7 @@ const Rewrite lower_rewrites[] = {
     {"copysign", ALWAYS, "bits are masked and merged"},
     {"powi", OPTIONAL, "a power with an integer exponent is approximated"},
     {"fast-math-fn", OPTIONAL, "a function uses the hardware's approximations"},
-    {"half", ALWAYS, "an operation on halves is done on floats"},
+    {"half", ALWAYS, "an operation on halves is done on floats, or is a mad"},
     {"local-atomic64", ALWAYS, "a 64-bit atomic on local memory takes a lock"},
     {"atomic-loop", ALWAYS, "an atomic that no message does repeats a compare-exchange"},
     {"generic", ALWAYS, "an access through a generic pointer branches on its space"},

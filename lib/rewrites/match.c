@@ -14,6 +14,7 @@ const Rewrite match_rewrites[] = {
     {"mad", OPTIONAL, "a product and a sum are contracted"},
     {"mad-int", OPTIONAL, "the same for integers, with a 16-bit factor or a shift"},
     {"fma", ALWAYS, "a fused product and sum is mad"},
+    {"half-native", OPTIONAL, "a sum or product of halves needs no conversions"},
     {"abs-neg", OPTIONAL, "a negation or absolute value is a mov with a modifier"},
     {"src-mod", OPTIONAL, "or a modifier on the instructions that read it"},
     {"min-max", ALWAYS, "a minimum or maximum of integers is one sel"},

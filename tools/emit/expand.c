@@ -11,9 +11,9 @@ static unsigned widest_type(const Inst *inst)
 
 static unsigned piece_lanes(const Inst *inst)
 {
-    bool has_half = inst->result.type == TYPE_HF || inst->sources[0].type == TYPE_HF;
+    bool converts_half = (inst->result.type == TYPE_HF) != (inst->sources[0].type == TYPE_HF);
     bool divides = inst->op == OP_MATH && inst->function >= MATH_QUOTIENT;
-    return inst->op == OP_MACH || inst->result_count > 1 || divides || has_half ||
+    return inst->op == OP_MACH || inst->result_count > 1 || divides || converts_half ||
                    widest_type(inst) == 8 || inst->sources[0].file == FILE_WIDE
                ? 8
                : 16;

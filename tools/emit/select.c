@@ -247,6 +247,22 @@ static Operand select_halves(Selector *s, GenOp op)
     return inst->result;
 }
 
+static Operand select_half_arithmetic(Selector *s, GenOp op)
+{
+    unsigned count = gen_operations[op].operands - 1;
+    Operand halves[3];
+    for (unsigned i = 0; i < count; i++) {
+        Operand x = source(s, i), *half = &halves[op == GEN_HALF_MAD ? (i + 1) % 3 : i];
+        *half = field_of(s, x.file == FILE_LOCAL_ID ? copy(s, x) : x, 0, TYPE_HF);
+        half->modifiers = constant_operand(s->current, count) >> i & 1 ? MODIFY_NEGATE : 0;
+    }
+    Opcode opcode = op == GEN_HALF_MAD ? OP_MAD : op == GEN_HALF_MUL ? OP_MUL : OP_ADD;
+    Inst *inst = append(s, opcode, 1, count, halves);
+    inst->result.type = TYPE_HF;
+    variable(s->kernel, inst->defines)->alignment = count == 3 ? 2 : 1;
+    return natural(s, inst->result);
+}
+
 static Operand select_field(Selector *s)
 {
     unsigned start = constant_operand(s->current, 1), width = constant_operand(s->current, 2);
@@ -297,6 +313,9 @@ static Operand select_call(Selector *s)
     case GEN_MODIFY: return modified(s, source(s, 0), type, constant_operand(s->current, 1));
     case GEN_FIELD: return select_field(s);
     case GEN_FROM_HALF: return copy(s, field_of(s, source(s, 0), 0, TYPE_HF));
+    case GEN_HALF_ADD:
+    case GEN_HALF_MUL:
+    case GEN_HALF_MAD: return select_half_arithmetic(s, op);
     case GEN_LRP:
         return alu(s, OP_LRP, TYPE_F, OPERANDS(source(s, 0), source(s, 1), source(s, 2)))->result;
     case GEN_DP4A: return select_dot_product(s);

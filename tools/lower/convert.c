@@ -100,13 +100,18 @@ Value expand_to_real(Value instruction, bool is_signed)
 }
 
 /* gen.from_half ignores the high word, so a half that was just made need not be masked. */
-static Value word_of_half(Value x)
+Value word_of_half(Value x)
 {
     Value bits = bits_of(x);
     Type words = integers_like(x, 32);
     return opcode_of(bits) == LLVMTrunc && type_of(operand(bits, 0)) == words
                ? operand(bits, 0)
                : resize(bits, words, false);
+}
+
+Value half_in_word(Value word, Type type)
+{
+    return cast(LLVMBitCast, resize(word, integers_like(word, 16), false), type);
 }
 
 Value expand_real_resize(Value instruction, bool widens)
@@ -125,5 +130,5 @@ Value expand_real_resize(Value instruction, bool widens)
     if (is_double(x))
         x = call_library("__genpipe_narrow", floats, VALUES(x));
     Value bits = gen_call(GEN_TO_HALF, integers_like(x, 32), VALUES(x));
-    return cast(LLVMBitCast, resize(bits, integers_like(x, 16), false), type_of(instruction));
+    return half_in_word(bits, type_of(instruction));
 }

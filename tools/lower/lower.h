@@ -42,6 +42,8 @@ Value expand_real_comparison(Value instruction);
 /* convert.c */
 Value as_doubles(Value integers);
 Value expand_to_real(Value instruction, bool is_signed);
+Value word_of_half(Value x); /* with garbage above it */
+Value half_in_word(Value word, Type type);
 Value expand_real_resize(Value instruction, bool widens);
 
 /* Saturates to 32 or 64 bits, whichever holds `type`, or else to `type` itself. */

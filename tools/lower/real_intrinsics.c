@@ -170,20 +170,34 @@ static Value scale(const Call *c)
 
 /* A product of halves is exact as a float. The sum is rounded to odd, which keeps a later rounding
  * from seeing a tie that is none (Boldo and Melquiond, 2008). */
-static Value fused(const Call *c)
+static Value fuse_as_floats(Value x, Value y, Value z)
 {
-    if (!is_half(c->call) || has_flag(c, LLVMFastMathAllowReassoc))
-        return native(c);
-    Value product = binary(LLVMFMul, c->x, c->y), sum = binary(LLVMFAdd, product, c->z);
+    Value product = binary(LLVMFMul, x, y), sum = binary(LLVMFAdd, product, z);
     Value of_addend = binary(LLVMFSub, sum, product);
     Value error = binary(LLVMFSub, product, binary(LLVMFSub, sum, of_addend));
-    error = binary(LLVMFAdd, error, binary(LLVMFSub, c->z, of_addend));
+    error = binary(LLVMFAdd, error, binary(LLVMFSub, z, of_addend));
     Value bits = bits_of(sum);
     Value toward_zero = binary_with(LLVMAShr, binary(LLVMXor, bits, bits_of(error)), 31);
     Value odd = binary_with(LLVMOr, binary(LLVMAdd, bits, toward_zero), 1);
     Value is_inexact =
-        compare_reals(LLVMRealOGT, gen_like(GEN_ABS, VALUES(error)), real(c->type, 0));
-    return choose(is_inexact, cast(LLVMBitCast, odd, c->type), sum);
+        compare_reals(LLVMRealOGT, gen_like(GEN_ABS, VALUES(error)), real(type_of(x), 0));
+    return choose(is_inexact, cast(LLVMBitCast, odd, type_of(x)), sum);
+}
+
+static Value fused(const Call *c)
+{
+    if (!is_half(c->call))
+        return native(c);
+    report_rewrite("half");
+    if (ir.device->has_half_mad) {
+        Value x = word_of_half(c->x), y = word_of_half(c->y), z = word_of_half(c->z);
+        return half_in_word(gen_like(GEN_HALF_MAD, VALUES(x, y, z, constant(type_of(x), 0))),
+                            c->type);
+    }
+    if (calls_intrinsic(c->call, "fmuladd") || has_flag(c, LLVMFastMathAllowReassoc))
+        return binary(LLVMFAdd, binary(LLVMFMul, c->x, c->y), c->z);
+    Value x = as_float(c->x), y = as_float(c->y), z = as_float(c->z);
+    return cast(LLVMFPTrunc, fuse_as_floats(x, y, z), c->type);
 }
 
 static Value saturating_conversion(const Call *c)
@@ -347,8 +361,8 @@ const Rule real_rules[] = {
     RULE("modf", fraction_and_whole, HALVES),
     RULE("sincos", sine_and_cosine, HALVES),
     RULE("sincospi", sine_and_cosine_of_half_turns, HALVES),
-    RULE("fma", fused, .op = GEN_MAD),
-    RULE("fmuladd", fused, .id = "fmuladd", .op = GEN_MAD),
+    RULE("fma", fused, .op = GEN_MAD, HALVES),
+    RULE("fmuladd", fused, .id = "fmuladd", .op = GEN_MAD, HALVES),
     RULE("minnum", native, .op = GEN_FMIN),
     RULE("maxnum", native, .op = GEN_FMAX),
     RULE("minimumnum", native, .op = GEN_FMIN),

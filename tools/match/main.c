@@ -136,8 +136,9 @@ static Value match_across_instructions(Value value)
     case LLVMAdd:
     case LLVMSub: found = match_carry(value); break;
     default:
-        found = gen_op_of(value) == GEN_SHUFFLE ? match_uniform_shuffle(value)
-                                                : match_wide_product(value);
+        found = gen_op_of(value) == GEN_SHUFFLE   ? match_uniform_shuffle(value)
+                : gen_op_of(value) == GEN_TO_HALF ? match_half_arithmetic(value)
+                                                  : match_wide_product(value);
     }
     return found ? keep_varying(found) : NULL;
 }

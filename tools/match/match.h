@@ -54,6 +54,9 @@ Value match_wide_product(Value value);
 Value match_carry(Value value);
 Value match_address(Value access);
 
+/* halves.c */
+Value match_half_arithmetic(Value rounding);
+
 /* reals.c */
 Value match_fraction(Value difference);
 Value match_interpolation(Value sum);

@@ -250,10 +250,11 @@ Value match_canonicalize(Value value)
     return is_canonical ? matched("canonicalize", x) : NULL;
 }
 
-/* A product of halves is a product of floats, rounded; contraction may leave that out. */
+/* A product of halves is a product of floats, rounded; contraction may leave that out. Without
+ * a mad of halves, the conversions would cost more than that saves. */
 static Value unrounded(Value value)
 {
-    if (gen_op_of(value) != GEN_FROM_HALF || !has_one_use(value))
+    if (!ir.device->has_half_mad || gen_op_of(value) != GEN_FROM_HALF || !has_one_use(value))
         return value;
     Value bits = operand(value, 0);
     if (gen_op_of(bits) == GEN_FIELD && is_constant(operand(bits, 1), 0) &&
@@ -290,7 +291,8 @@ Value match_real_add(Value value)
             continue;
         Value factor = modify(operand(product, 0), subtracts && i ? MODIFY_NEGATE : 0);
         addend = modify(addend, subtracts && !i ? MODIFY_NEGATE : 0);
-        return matched("mad", gen_like(GEN_MAD, VALUES(factor, operand(product, 1), addend)));
+        Value mad = gen_like(GEN_MAD, VALUES(factor, operand(product, 1), addend));
+        return matched("mad", with_flags_of(value, mad));
     }
     if (obstacle)
         report_missed("mad", value, obstacle);
