@@ -142,6 +142,14 @@ END
     refused_from prep "bad.cl:3:[0-9]+: error: recursion is not supported: 'even'"
 }
 
+@test "a local argument that asks for more alignment than the runtime gives" {
+    bad_source <<'END'
+typedef struct __attribute__((aligned(256))) { int x; } Big;
+kernel void k(local Big *p, global int *out) { *out = (long)p; }
+END
+    fails 1 '.*aligns local memory to at most 128 bytes' cc bad.cl -o out
+}
+
 @test "pipes" {
     bad_source -cl-std=CL2.0 <<<'kernel void k(global int *a, read_only pipe int p) { read_pipe(p, a); }'
     refused_from prep 'bad.cl:1: error: .*pipe.* not supported'

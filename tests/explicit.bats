@@ -337,6 +337,14 @@ call void @genx.oword.st(i32 %out, i32 0, v8i32 %r)
 END
 }
 
+@test "a volatile access to a vector is refused" {
+    refused 'a volatile access' <<'END'
+%p = inttoptr i32 %n to v8i32 addrspace(3)*
+%v = load volatile v8i32, v8i32 addrspace(3)* %p, align 4
+call void @genx.oword.st(i32 %out, i32 0, v8i32 %v)
+END
+}
+
 @test "an intrinsic with wrong operands is refused by name" {
     refused llvm.genx.oword.st <<<'call void @genx.oword.st(i32 %out)'
     refused llvm.genx.rdregioni <<'END'

@@ -129,11 +129,12 @@ static void write_pointer(Yaml *yaml, Value kernel, const PayloadEntry *entry, c
         yaml, "access_type",
         access_type(space == SPACE_CONSTANT ? ONLY_READS : buffer_access(kernel, entry->index)));
     if (space == SPACE_LOCAL) {
-        LLVMAttributeRef align =
-            LLVMGetEnumAttributeAtIndex(kernel, entry->index + 1, attribute_kind("align"));
-        yaml_number(yaml, "slm_alignment",
-                    align ? MIN(MAX(LLVMGetEnumAttributeValue(align), 16), LARGEST_ALIGNMENT)
-                          : LARGEST_ALIGNMENT);
+        LLVMAttributeRef align = parameter_attribute(kernel, entry->index, "align");
+        uint64_t alignment = align ? LLVMGetEnumAttributeValue(align) : LARGEST_ALIGNMENT;
+        if (alignment > LARGEST_ALIGNMENT)
+            fail_at(kernel, "argument %u: the runtime aligns local memory to at most %d bytes",
+                    entry->index, LARGEST_ALIGNMENT);
+        yaml_number(yaml, "slm_alignment", MAX(alignment, 16));
     }
     yaml_end_map(yaml);
 }

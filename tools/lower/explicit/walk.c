@@ -1,5 +1,6 @@
 /* Walks an explicit-SIMD kernel, definitions before uses, and rebuilds on rows each instruction
  * that has a vector, or that must not happen once for each lane. */
+#include "lib/ir/access.h"
 #include "lib/ir/flow.h"
 #include "tools/lower/explicit/genx.h"
 #include "tools/lower/split.h"
@@ -30,6 +31,14 @@ static void refuse_aggregate(Type type)
 {
     if (is_aggregate(type))
         fail_at(position.current, "vectors in such an aggregate are not supported");
+}
+
+/* Its pieces would be ordinary accesses, which may be merged or moved. */
+static void refuse_volatile(Value access)
+{
+    if (LLVMGetVolatile(access) &&
+        space_of(operand(access, address_index(access))) != SPACE_PRIVATE)
+        fail_at(access, "a volatile access to a vector is not supported");
 }
 
 /* Fails unless it is a scalar, a vector, or a struct of a few of those. */
@@ -451,11 +460,13 @@ static bool lower_instruction(Value instruction)
     case LLVMCall: lower_call(instruction); break;
     case LLVMLoad:
         refuse_aggregate(type);
+        refuse_volatile(instruction);
         define(read_contiguous(operand(instruction, 0), scalar_type(type), lane_count(type),
                                LLVMGetAlignment(instruction)));
         break;
     case LLVMStore:
         refuse_aggregate(type_of(operand(instruction, 0)));
+        refuse_volatile(instruction);
         write_contiguous(operand(instruction, 1), vector_operand(0), LLVMGetAlignment(instruction));
         break;
     default: define_by_rows(LLVMGetNumOperands(instruction), build_ordinary, NULL);
