@@ -147,7 +147,7 @@ END
 typedef struct __attribute__((aligned(256))) { int x; } Big;
 kernel void k(local Big *p, global int *out) { *out = (long)p; }
 END
-    fails 1 '.*aligns local memory to at most 128 bytes' cc bad.cl -o out
+    cc_fails 1 'bad.cl:2: error: .*aligns local memory to at most 128 bytes' bad.cl
 }
 
 @test "pipes" {
