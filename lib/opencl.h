@@ -58,6 +58,8 @@ static inline cl_program load_program(const char *path, const char *options)
     cl_program program;
     Bytes file = read_file(path);
     cl_int status;
+    if (!file.count) /* OpenCL would search it for the end of a string */
+        fail("%s is empty", path);
     if (file.count >= 4 && !memcmp(file.items, "\177ELF", 4))
         program = clCreateProgramWithBinary(cl.context, 1, &cl.device, &file.count,
                                             (const uint8_t **)&file.items, NULL, &status);

@@ -399,6 +399,15 @@ END
     fails 1 'bad.cl:1:[0-9]+: error: there is no such access' emit changed.bc
 }
 
+@test "a part of an argument, or a modifier, that does not exist" {
+    bad_source <<<'kernel void k(global float *a, long n) { a[0] = -a[n >> 32] * a[1]; }'
+    genpipe match bad.bc | llvm-dis-22 >matched.ll
+    sed '/call .*@gen.argument/s/i32 4)/i32 1)/' matched.ll | llvm-as-22 -o changed.bc
+    fails 1 '.*error: .*the argument has no such dword' emit changed.bc
+    sed '/call .*@gen.modify/s/i32 1)/i32 7)/' matched.ll | llvm-as-22 -o changed.bc
+    fails 1 '.*error: .*there is no such modifier' emit changed.bc
+}
+
 # dwords NUMBER...: in little-endian bytes.
 dwords() {
     local number shift

@@ -172,3 +172,25 @@ END
     grep '(any f.) branch.any' any.printed
     grep '(~any f.) branch.none' none.printed
 }
+
+@test "a work-group that must be one thread has no barrier to wait at" {
+    cat >k.cl <<'END'
+#define REVERSE(n) \
+    __attribute__((reqd_work_group_size(n, 1, 1))) kernel void of##n(global int *x) { \
+        local int shared[n]; \
+        shared[get_local_id(0)] = x[get_global_id(0)]; \
+        barrier(CLK_LOCAL_MEM_FENCE); \
+        x[get_global_id(0)] = shared[n - 1 - get_local_id(0)]; }
+// launch: of32 global=64 local=32 int[64]:random
+REVERSE(32)
+// launch: of33 global=66 local=33 int[66]:random
+REVERSE(33)
+END
+    on_pocl "$BUILD/tests/launch" k.cl >expected
+    for width in 32:1 16:2; do
+        genpipe cc --emit-llvm k.cl -o - | genpipe emit --simd=${width%:*} >k.zebin
+        on_gpu "$BUILD/tests/launch" --script k.cl k.zebin >actual
+        same_output expected actual
+        [ "$(grep -a -c 'barrier_count: 1' k.zebin)" = ${width#*:} ]
+    done
+}

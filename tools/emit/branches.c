@@ -88,7 +88,13 @@ static void add_goto(Code *code, int from, int to, const Block *guard, int edge)
         add_label(code, jump.resume);
 }
 
-/* Whether the next block is a short one that only this branch enters, and that rejoins it. */
+static bool is_load(const Inst *inst)
+{
+    return opcode_has(inst->op, ACCESSES) && inst->result_count;
+}
+
+/* Whether the next block is a short one that only this branch enters, and that rejoins it. One that
+ * may wait for a load of its own is not short. */
 static bool can_predicate(const Kernel *kernel, int index, int edge)
 {
     const Block *block = &kernel->blocks[index], *side = block + 1;
@@ -100,7 +106,7 @@ static bool can_predicate(const Kernel *kernel, int index, int edge)
     FOR_INSTS (inst, side)
         if (inst->predicate || inst->condition || inst->op == OP_LIVE_LANES ||
             inst->op == OP_CALL || inst->part.lanes || opcode_has(inst->op, CROSSES_LANES) ||
-            acts_for_thread(inst))
+            acts_for_thread(inst) || (is_load(inst) && inst != LAST(side->insts)))
             return false;
     return true;
 }

@@ -283,7 +283,10 @@ void expand_inst(Code *code, const Inst *inst)
     case OP_FENCE: add_fence(code, inst, true); break;
     case OP_STATE: expand_state(code, inst); break;
     case OP_BREAKPOINT: add_breakpoint(code, inst); break;
-    case OP_BARRIER: add_barrier(code); break;
+    case OP_BARRIER:
+        if (code->kernel->has_barrier)
+            add_barrier(code);
+        break;
     default:
         if (inst->loops_on_address)
             add_address_loop(code, inst);

@@ -99,6 +99,8 @@ Operand select_hidden(Selector *s, GenOp op)
     case GEN_ARGUMENT:
         byte = constant_operand(s->current, 1);
         entry = argument_entry(kernel->function, index, byte);
+        if (byte % 4 || (is_pointer_argument(kernel->function, index) && byte >= entry.size))
+            fail_at(s->current, "the argument has no such dword");
         byte -= entry.source_offset;
         break;
     default: return hidden_dword(kernel, op, index);

@@ -263,6 +263,14 @@ static Operand select_half_arithmetic(Selector *s, GenOp op)
     return natural(s, inst->result);
 }
 
+static Operand select_modifier(Selector *s, DataType type)
+{
+    uint64_t how = constant_operand(s->current, 1);
+    if (how > (type == TYPE_D ? MODIFY_INVERT : MODIFY_NEGATE | MODIFY_ABSOLUTE))
+        fail_at(s->current, "there is no such modifier");
+    return modified(s, source(s, 0), type, how);
+}
+
 static Operand select_field(Selector *s)
 {
     unsigned start = constant_operand(s->current, 1), width = constant_operand(s->current, 2);
@@ -310,7 +318,7 @@ static Operand select_call(Selector *s)
     }
     case GEN_WORD: return copy_dword(s, source(s, 0), constant_operand(s->current, 1) != 0);
     case GEN_ABS: return copy(s, modified(s, source(s, 0), type, MODIFY_ABSOLUTE));
-    case GEN_MODIFY: return modified(s, source(s, 0), type, constant_operand(s->current, 1));
+    case GEN_MODIFY: return select_modifier(s, type);
     case GEN_FIELD: return select_field(s);
     case GEN_FROM_HALF: return copy(s, field_of(s, source(s, 0), 0, TYPE_HF));
     case GEN_HALF_ADD:

@@ -76,6 +76,9 @@ void choose_width(Kernel *kernel, Limits limits)
     if (ir.device->has_large_grf && !fits(kernel, kernel->simd, (Limits){.vectors = MAX_GRFS}) &&
         required_group_size(kernel) <= LARGE_GRF_GROUP_THREADS * NARROWEST)
         kernel->grf_count = MAX_GRFS;
+    uint64_t group_size = required_group_size(kernel);
+    if (group_size && group_size <= kernel->simd && !kernel->is_explicit)
+        kernel->has_barrier = false; /* the group is one thread, with no other to wait for */
 }
 
 /* Gen9 waits for a whole register, so scalars that share one run one after the other. */
