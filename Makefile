@@ -184,6 +184,7 @@ $(LIBRARY): $(LIB_OBJECTS)
 $(static_TRIMMED): $(CHECKED) scripts/trim-llvm
 	scripts/trim-llvm $(LLVM) $(@D)
 
+# A linker leaves its output in small pieces of the page cache. A copy maps, and starts, faster.
 $(LIBEXEC)/link: $(LINK_OBJECTS)
 $(LIBEXEC)/prep: $(PREP_OBJECTS)
 $(LIBEXEC)/s2s: $(S2S_OBJECTS)
@@ -195,8 +196,9 @@ $(LIBEXEC)/emit: $(EMIT_OBJECTS)
 $(OBJ)/mkbuiltins: $(OBJ)/tools/mkbuiltins/main.o
 $(STAGES) $(LIBEXEC)/link $(OBJ)/mkbuiltins: $(POOLS) $(LIBRARY) $($(LLVM_LINK)_TRIMMED)
 	@mkdir -p $(@D)
-	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@ $$($(OBJECTS_OF) $$(find tools/$(@F) -name '*.c' | sort)) \
+	$(CXX) $(STAGE_LDFLAGS) $(LDFLAGS) -o $@.linked $$($(OBJECTS_OF) $$(find tools/$(@F) -name '*.c' | sort)) \
 		$(POOLS) $(LIBRARY) $(LLVM_LIBS) -lyaml
+	install $@.linked $@ && rm $@.linked
 
 $(BUILD)/bin/genpipe: $(GENPIPE_OBJECTS) $(LIBRARY)
 	@mkdir -p $(@D)
