@@ -63,7 +63,9 @@ feed() {
             exec timeout -k 1 $WALL_SECONDS genpipe "$@"
         ) >output </dev/null || status=$?
     } 2>errors
-    mapfile -t errors < <(grep -a -v ': warning: ' errors)
+    # Not a process substitution: bash can take its status for that of a later process with its id.
+    sed '/: warning: /d' errors >complaints
+    mapfile -t errors <complaints
     if ((status == 0 && ${#errors[@]} == 0)); then
         outcome=accepted
     elif [[ $status == 1 && ! -s output && ${errors[0]:-} == *': error: '* &&
