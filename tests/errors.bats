@@ -408,6 +408,35 @@ END
     fails 1 '.*error: .*there is no such modifier' emit changed.bc
 }
 
+# LLVM's assembler refuses this, but neither its reader nor its verifier does.
+@test "a constant address whose index is no integer" {
+    cat >make.c <<'END'
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Core.h>
+int main(void)
+{
+    LLVMContextRef c = LLVMContextCreate();
+    LLVMModuleRef module = LLVMModuleCreateWithNameInContext("", c);
+    LLVMTypeRef word = LLVMInt32TypeInContext(c), none = LLVMVoidTypeInContext(c);
+    LLVMValueRef variable = LLVMAddGlobalInAddressSpace(module, word, "x", 1);
+    LLVMValueRef index = LLVMConstReal(LLVMFloatTypeInContext(c), 1);
+    LLVMValueRef kernel = LLVMAddFunction(module, "k", LLVMFunctionType(none, 0, 0, 0));
+    LLVMBuilderRef builder = LLVMCreateBuilderInContext(c);
+    LLVMSetTarget(module, "spir64");
+    LLVMSetInitializer(variable, LLVMConstNull(word));
+    LLVMSetFunctionCallConv(kernel, LLVMSPIRKERNELCallConv);
+    LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(c, kernel, ""));
+    LLVMBuildStore(builder, LLVMConstNull(word), LLVMConstGEP2(word, variable, &index, 1));
+    LLVMBuildRetVoid(builder);
+    return LLVMWriteBitcodeToFile(module, "bad.bc");
+}
+END
+    # shellcheck disable=SC2046 # they are words
+    cc make.c $(llvm-config-22 --cflags --ldflags --libs) -o make
+    ./make
+    refused_from prep '.*an index is not an integer'
+}
+
 # dwords NUMBER...: in little-endian bytes.
 dwords() {
     local number shift
