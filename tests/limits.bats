@@ -10,7 +10,7 @@ setup() {
 
 # capped ARGUMENT...: genpipe with 5 s of CPU time and 2 GB for each process.
 capped() (
-    ulimit -c 0 -t "${CPU:-5}"
+    ulimit -c 0 -t 5
     [[ ${ASAN_OPTIONS:-} ]] || ulimit -v "${KIB:-2000000}" # the sanitizer reserves terabytes
     genpipe "$@"
 )
@@ -102,7 +102,7 @@ END
 @test "a huge or endless input" {
     truncate -s 5G huge.bc
     refused 'huge.bc is larger than 1 GiB' huge.bc
-    CPU=60 KIB=3000000 run -1 capped prep /dev/zero # a gigabyte of fresh pages can be slow to get
+    KIB=3000000 run -1 capped prep /dev/zero
     [ "$output" = 'prep: error: /dev/zero is larger than 1 GiB' ]
 }
 

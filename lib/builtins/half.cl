@@ -143,8 +143,8 @@ SECOND_INTEGER(remquo, X_AND_Y)
 
 OVERLOAD half mad(half x, half y, half z)
 {
-#pragma OPENCL FP_CONTRACT ON
-    return x * y + z;
+#pragma clang fp contract(fast)
+    return (float)x * y + z;
 }
 LENGTHS(TERNARY, half, mad)
 

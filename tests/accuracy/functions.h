@@ -13,8 +13,7 @@ ROW(rsqrt(x), 1 / sqrtl(x), ULPS(2, 1), 0)
 ROW(cbrt(x), cbrtl(x), RELAXED(8192, 2, 2), 0)
 ROW(hypot(x, y), hypotl(x, y), ULPS(4, 2), 0)
 ROW(fma(x, y, z), is_float ? fmaf(x, y, z) : is_double ? fma(x, y, z) : fmal(x, y, z), 0, PRODUCT)
-/* The specification lets it round the product, which may then overflow. */
-ROW(mad(x, y, z), fmal(x, y, z), isinf(rounded(x * y)) ? INFINITY : 0.5L + ABSOLUTE(ulp(x * y) / 2), PRODUCT | FINITE)
+ROW(mad(x, y, z), fmal(x, y, z), 0.5L + ABSOLUTE(ulp(x * y) / 2), PRODUCT | FINITE)
 
 ROW(exp(x), expl(x), RELAXED(3 + floorl(fabsl(2 * x)), 3, 2), 0)
 ROW(exp2(x), exp2l(x), RELAXED(3 + floorl(fabsl(2 * x)), 3, 2), 0)
