@@ -362,11 +362,17 @@ END
     fails 1 ".*undefined function 'two\?lines\?\[31m'" prep bad.bc
 }
 
+# flip_bits OFFSET MASK: bad.bc is good.bc with those bits of one byte inverted.
+flip_bits() {
+    local byte
+    cp good.bc bad.bc
+    byte=$(od -A n -t u1 -j "$1" -N 1 good.bc)
+    printf %b "\\$(printf %03o $((byte ^ $2)))" | dd of=bad.bc bs=1 seek="$1" conv=notrunc status=none
+}
+
 @test "bitcode that names a later LLVM is refused" {
     # The writer's name is in 6-bit letters, and byte 20 ends the 2 that follows "LLVM".
-    cp good.bc bad.bc
-    byte=$(od -A n -t u1 -j 20 -N 1 good.bc)
-    printf %b "\\$(printf %03o $((byte ^ 3)))" | dd of=bad.bc bs=1 seek=20 conv=notrunc status=none
+    flip_bits 20 3
     llvm-bcanalyzer-22 -dump bad.bc | grep -q "'LLVM62\."
     fails 1 '.*from LLVM 62; this genpipe reads that of LLVM 22 and earlier' prep bad.bc
 }
@@ -375,9 +381,7 @@ END
     # The epoch is the 6-bit field that follows the writer's name, "LLVM22...".
     local offset found=
     for ((offset = 20; offset < 32; offset++)); do
-        cp good.bc bad.bc
-        byte=$(od -A n -t u1 -j $offset -N 1 good.bc)
-        printf %b "\\$(printf %03o $((byte ^ 0x88)))" | dd of=bad.bc bs=1 seek=$offset conv=notrunc status=none
+        flip_bits $offset 0x88
         run genpipe prep bad.bc -o out
         [[ $output != *'epoch'* ]] || found=$output
     done

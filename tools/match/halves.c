@@ -1,33 +1,18 @@
 /* Arithmetic on halves, which lower has done on floats between conversions. */
 #include "tools/match/match.h"
 
-#include <math.h>
-
-/* Returns false if no half has that value. */
-static bool bits_as_half(double number, uint32_t *bits)
-{
-    enum { LEAST_EXPONENT = -14, FRACTION_BITS = 10, LARGEST = 65504 };
-    double size = fabs(number);
-    if (!(size <= LARGEST))
-        return false;
-    int exponent = size ? MAX(ilogb(size), LEAST_EXPONENT) : LEAST_EXPONENT;
-    double units = ldexp(size, FRACTION_BITS - exponent);
-    *bits = (signbit(number) ? 0x8000 : 0) + ((exponent - LEAST_EXPONENT) << FRACTION_BITS) +
-            (uint32_t)units;
-    return units == (uint32_t)units;
-}
-
 /* The word that holds it, or NULL if the float may be no half. */
 static Value as_half(Value x, bool *is_negated)
 {
-    LLVMBool inexact;
-    uint32_t bits;
     if (gen_op_of(x) == GEN_MODIFY && is_constant(operand(x, 1), MODIFY_NEGATE)) {
         *is_negated = !*is_negated;
         x = operand(x, 0);
     }
-    if (LLVMIsAConstantFP(x))
-        return bits_as_half(LLVMConstRealGetDouble(x, &inexact), &bits) ? word(bits) : NULL;
+    if (LLVMIsAConstantFP(x)) {
+        Value half = cast(LLVMFPTrunc, x, LLVMHalfTypeInContext(ir.context));
+        bool is_exact = cast(LLVMFPExt, half, ir.f32) == x;
+        return is_exact ? resize(cast(LLVMBitCast, half, ir.i16), ir.i32, false) : NULL;
+    }
     return gen_op_of(x) == GEN_FROM_HALF ? operand(x, 0) : NULL;
 }
 
